@@ -1,0 +1,1 @@
+"""The Cypher that sitegrove runs, one statement a file."""

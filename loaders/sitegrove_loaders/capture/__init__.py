@@ -1,0 +1,1 @@
+"""Records to a Capture: the facts of one site, ready for analysis."""

@@ -1,0 +1,183 @@
+"""What every source yields. Parse workers import this, so it needs only the standard library.
+
+Every URL in a record is in the normal form of `urls.resolve`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+
+class State(StrEnum):
+    """Why an address on the site is no page."""
+
+    FAILED = "failed"
+    BLOCKED = "blocked"
+    NOT_FETCHED = "not_fetched"
+    NOT_HTML = "not_html"
+    REDIRECTED = "redirected"
+
+
+class Region(IntEnum):
+    """Where the markup puts a link."""
+
+    CONTENT = 0
+    NAVIGATION = 1
+    HEADER = 2
+    FOOTER = 3
+    ASIDE = 4
+
+
+class Mark:
+    """Bits of `Link.marks`. Plain integers, since enum flags are slow to combine."""
+
+    FRAME = 1
+    NOFOLLOW = 2
+    UP = 4  # rel=up or its access key
+    NEXT = 8
+    PREVIOUS = 16
+    FRAGMENT = 32  # points into the target, not at its top
+    IMAGE = 64  # the anchor is an image, and the text its alt
+    HEADING = 128  # inside h1 to h6
+    PROSE = 256  # amid running text
+    CURRENT = 512  # in the branch that a menu shows as open
+    LEADS = 1024  # the first link of its list item, row or paragraph
+
+
+class Link(NamedTuple):
+    """One occurrence of a link, with the layout around it. Self-links are kept."""
+
+    url: str
+    anchor: str = ""
+    marks: int = 0
+    region: int = Region.CONTENT
+    slot: int = 0  # 32-bit hash of the tags and classes above: equal across a template's pages
+    block: int = 0  # numbers the outermost list, or the container, within the page
+    depth: int = 0  # list nesting; 0 outside lists
+    under: int = -1  # index of the link that leads the enclosing list item
+    heading: int = -1  # index of the link in the nearest heading before it
+
+
+class Crumb(NamedTuple):
+    """One step of a breadcrumb trail."""
+
+    name: str
+    url: str | None
+
+
+class Trail(NamedTuple):
+    """A candidate breadcrumb trail. The whole site decides which candidate a page keeps."""
+
+    crumbs: tuple[Crumb, ...]
+    source: str  # json-ld, microdata, rdfa, visible or selector
+    score: float = 1.0  # the chance that this is the trail, judged from the page alone
+    slot: int = 0  # equal for the same place in a template
+
+
+@dataclass(frozen=True, slots=True)
+class Head:
+    """What a page says of itself."""
+
+    title: str = ""
+    heading: str = ""  # the first h1, else the first lower heading
+    description: str = ""
+    language: str = ""  # lower-case tag as declared, such as "zh-cn"; may be empty
+    canonical: str | None = None
+    alternates: tuple[tuple[str, str], ...] = ()  # (hreflang, URL)
+    noindex: bool = False
+    up: str | None = None  # these three come from <link rel>
+    previous: str | None = None
+    next: str | None = None
+    frameset: bool = False
+    trails: tuple[Trail, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """A successful answer that is HTML, not yet parsed. Content codings are undone."""
+
+    url: str
+    body: bytes
+    content_type: str = ""
+    captured_at: str = ""  # ISO 8601 in UTC; empty if the source does not say
+    robots: str = ""  # the X-Robots-Tag header
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A parsed page."""
+
+    url: str
+    head: Head
+    links: tuple[Link, ...] = ()
+    lines: tuple[str, ...] = ()  # blocks of text outside menus; the site's template is still in
+    refresh: str | None = None  # where a prompt meta refresh leads
+    scripts: int = 0  # script elements: a hint when a crawl finds no links
+    captured_at: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Redirect:
+    """One hop. Without a status it only says that `url` is another address of `target`."""
+
+    url: str
+    target: str
+    status: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Miss:
+    """An address that gave no page, and why."""
+
+    url: str
+    state: State
+    reason: str
+    status: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    """An address that a sitemap lists."""
+
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """The addresses that belong to a site: one host and port, one folder. See `urls.in_scope`."""
+
+    prefix: str  # ends with a slash
+    subdomains: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """What a source knows of the site as a whole, once it has been read."""
+
+    kind: str  # crawl, mirror, warc, wacz, screaming-frog or advertools
+    location: str  # the URL or file names, without secrets
+    root: str  # the home page; if it is no page, the page nearest the top stands in
+    scope: Scope
+    taken_at: str  # ISO 8601 in UTC, to the second: 2024-05-01T10:00:00Z
+    partial: str | None = None  # why pages are missing: a cap, an interruption, a cut file
+    robots_ignored: bool = False
+    notes: tuple[str, ...] = ()  # sentences for the summary, such as what the source lacks
+
+
+@dataclass(frozen=True, slots=True)
+class ParseOptions:
+    """The user's say in how pages are read. Selectors are CSS or XPath."""
+
+    text_selector: str | None = None
+    trail_selector: str | None = None
+    ignore_parameters: tuple[str, ...] = ()  # query parameter names; `*` is a wildcard
+
+
+Record = Page | Redirect | Miss | Listed
+# Takes a source's records in any order, from one thread. The first record of a URL stands.
+Sink = Callable[[Record], None]
+# Takes a short line about the work under way; each replaces the one before.
+Progress = Callable[[str], None]

@@ -1,0 +1,134 @@
+"""The normal form of an address, and the scope of a site."""
+
+from __future__ import annotations
+
+import re
+import string
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from urllib.parse import quote, unquote
+
+from ada_url import join_url
+
+from sitegrove_loaders.records import Scope
+
+# Neo4j's index keys end near 8 kB, and a key holds the site's name too.
+MAX_URL_LENGTH = 4000
+
+_UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
+_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
+_CREDENTIALS = re.compile(r"^(https?://)[^/]*@")
+_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*", re.I)
+_NO_CONTENT = re.compile(
+    r"(?:utm_\w*|gclid|fbclid|msclkid|jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken"
+    r"|oscsid|zenid)(?:=|$)|(?:sid|session_?id)=[\w.-]{16,}$",
+    re.I,
+)
+_INDEX_FILE = re.compile(r"/(?:index|default)\.(?:s?html?|xhtml|php|aspx?|jsp|cfm)$", re.I)
+
+
+def resolve(
+    base: str, href: str, encoding: str = "utf-8", ignored: tuple[str, ...] = ()
+) -> str | None:
+    """The normal form of `href` on a page at `base`, or None if it is no http(s) address.
+
+    The form is the URL Standard's, without fragment, credentials, session ids, tracking
+    parameters and the `ignored` ones, and with one spelling of each escape.
+    """
+    href = href.partition("#")[0].strip()
+    if not href.isascii() and "?" in href and not encoding.startswith("utf"):
+        path, _, query = href.partition("?")
+        href = f"{path}?{_escape_query(query, encoding)}"
+    # Pages of one folder share their links, so the cache is keyed on as little as will do.
+    if href.startswith(("http://", "https://")):
+        base = href
+    elif href.startswith("/"):
+        base = base[: base.find("/", 8) + 1] or base
+    elif href and href[0] > " " and href[0] != "?" and ":" not in href:
+        base = folder_of(base)
+    return _join(base, href, ignored)
+
+
+def normalize(url: str, ignored: tuple[str, ...] = ()) -> str | None:
+    """The normal form of an absolute address."""
+    return _join(url.strip(), url.partition("#")[0].strip(), ignored)
+
+
+def _escape_query(query: str, encoding: str) -> str:
+    def escape(match: re.Match[str]) -> str:
+        return quote(match[0].encode(encoding, "xmlcharrefreplace"), safe="")
+
+    return re.sub(r"[^\x00-\x7f]+", escape, query)
+
+
+def _respell(match: re.Match[str]) -> str:
+    character = chr(int(match[0][1:], 16))
+    return character if character in _UNRESERVED else match[0].upper()
+
+
+@lru_cache(maxsize=1 << 16)
+def _join(base: str, href: str, ignored: tuple[str, ...]) -> str | None:
+    try:
+        url: str = join_url(base, href)
+    except ValueError:
+        return None
+    if not url.startswith(("http://", "https://")):
+        return None
+    if "@" in url:
+        url = _CREDENTIALS.sub(r"\1", url)
+    if "%" in url:
+        url = _ESCAPE.sub(_respell, url)
+    path, _, query = url.partition("#")[0].partition("?")
+    if ";" in path:
+        path = _PATH_SESSION.sub("", path)
+    if query:
+        query = "&".join(pair for pair in query.split("&") if _selects_content(pair, ignored))
+    return f"{path}?{query}" if query else path
+
+
+def _selects_content(pair: str, ignored: tuple[str, ...]) -> bool:
+    if not pair or _NO_CONTENT.match(pair):
+        return False
+    name = unquote(pair.partition("=")[0]).lower()
+    return not any(fnmatchcase(name, pattern.lower()) for pattern in ignored)
+
+
+def folder_of(url: str) -> str:
+    """The address up to the last slash of its path."""
+    path = url.partition("?")[0]
+    end = path.rfind("/")
+    return path[: end + 1] if end > 7 else f"{path}/"
+
+
+def host_of(url: str) -> str:
+    """The host, with its port unless that is the default."""
+    return url.split("/", 3)[2]
+
+
+def without_index_file(url: str) -> str:
+    """`dir/index.html` as `dir/`; any other address as it is."""
+    path, mark, query = url.partition("?")
+    return _INDEX_FILE.sub("/", path) + mark + query
+
+
+def twin_key(url: str) -> str:
+    """Equal for addresses that servers mostly answer alike, so that equal content makes one page.
+
+    It ignores the scheme, an index file, a last slash, escapes and the order of parameters.
+    """
+    path, _, query = without_index_file(url).partition("://")[2].partition("?")
+    pairs = sorted(unquote(pair.replace("+", " "), "latin-1") for pair in query.split("&"))
+    return f"{unquote(path, 'latin-1').rstrip('/')}?{'&'.join(pairs)}"
+
+
+def in_scope(scope: Scope, url: str) -> bool:
+    """Whether an address is on the site. Old sites mix http and https, so both count."""
+    if url.startswith(scope.prefix):
+        return True
+    _, _, site_host, folder = scope.prefix.split("/", 3)
+    _, _, host, path = url.split("/", 3)
+    if host != site_host:
+        domain = site_host.removeprefix("www.")
+        if not (scope.subdomains and (host == domain or host.endswith(f".{domain}"))):
+            return False
+    return f"{path}/".startswith(folder)

@@ -1,0 +1,1 @@
+"""Recover the structure of a website and keep it in Neo4j."""

@@ -1,0 +1,1 @@
+"""Stored sites as files and text."""

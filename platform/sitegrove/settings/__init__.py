@@ -1,0 +1,41 @@
+"""The weights and thresholds of the analysis."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from difflib import get_close_matches
+
+import msgspec
+
+from sitegrove.settings.structure import StructureSettings
+from sitegrove.settings.subjects import SubjectSettings
+from sitegrove_loaders.errors import SitegroveError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(StructureSettings, SubjectSettings):
+    """Every setting. Limits are `msgspec.Meta` annotations, which `choose_settings` checks."""
+
+
+def choose_settings(chosen: Mapping[str, object], base: Settings | None = None) -> Settings:
+    """`base` or the defaults, overridden by `SITEGROVE_<NAME>` variables and then by `chosen`."""
+    names = [field.name for field in fields(Settings)]
+    values = msgspec.to_builtins(base or Settings())
+    values |= {n: text for n in names if (text := os.environ.get(f"SITEGROVE_{n.upper()}"))}
+    for typed, value in chosen.items():
+        if (name := typed.strip().lower().replace("-", "_")) not in names:
+            near = get_close_matches(name, names, n=1)
+            hint = f"Did you mean {near[0]}?" if near else f"They are: {', '.join(names)}."
+            raise SitegroveError(f"There is no setting {typed!r}. {hint}")
+        values[name] = value
+    try:
+        settings = msgspec.convert(values, Settings, strict=False)
+    except msgspec.ValidationError as error:
+        raise SitegroveError(f"Bad setting: {error}".replace("`$.", "`")) from error
+    for name in names:
+        if isinstance(number := getattr(settings, name), float) and not math.isfinite(number):
+            raise SitegroveError(f"Bad setting: {name} must be a finite number.")
+    return settings
