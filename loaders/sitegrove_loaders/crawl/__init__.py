@@ -1,0 +1,1 @@
+"""A live site to records: fetching, robots.txt, the frontier and the journal."""
