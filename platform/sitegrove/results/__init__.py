@@ -27,6 +27,7 @@ class Analysis:
     subjects: Subjects
     metrics: Metrics
     corrections: str = ""  # the text of the corrections file that was applied
+    problems: tuple[str, ...] = ()  # corrections that did not fit the site
 
 
 @dataclass(frozen=True, eq=False)

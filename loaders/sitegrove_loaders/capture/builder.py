@@ -1,0 +1,166 @@
+"""Collects a source's records, and makes the Capture."""
+
+from __future__ import annotations
+
+from array import array
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import replace
+
+import numpy as np
+
+from sitegrove_loaders.capture import text
+from sitegrove_loaders.capture.addresses import Addresses, sort_out
+from sitegrove_loaders.capture.facts import OCCURRENCE, Capture, PageFacts, Rows
+from sitegrove_loaders.capture.links import mark_templates, merge_links
+from sitegrove_loaders.capture.spool import Spool
+from sitegrove_loaders.errors import SourceError
+from sitegrove_loaders.records import Head, Link, Listed, Miss, Origin, Page, Record, Redirect
+from sitegrove_loaders.urls import MAX_URL_LENGTH, without_index_file
+
+_LAYOUT = Link._fields[2:]  # the fields after `url` and `anchor` are stored as they are
+
+
+class _Numbers(dict[str, int]):
+    """Numbers strings in the order of their first look-up."""
+
+    def __missing__(self, key: str) -> int:
+        number = self[key] = len(self)
+        return number
+
+
+class CaptureBuilder:
+    """Takes records in any order. Links go into arrays and text to disk as they come."""
+
+    def __init__(self) -> None:
+        self._arrival: dict[str, int] = {}
+        self._heads: list[Head] = []
+        self._times: list[str] = []
+        self._contents: dict[str, Hashable] = {}
+        self._refreshes: dict[str, str] = {}
+        self._redirects: dict[str, Redirect] = {}
+        self._misses: dict[str, Miss] = {}
+        self._listed: set[str] = set()
+        self._lines = text.Lines()
+        self._urls, self._anchors = _Numbers(), _Numbers()
+        self._link_counts = array("q")
+        self._columns = {
+            name: array(OCCURRENCE[name].char) for name in ("target", "anchor", *_LAYOUT)
+        }
+
+    def __len__(self) -> int:
+        return len(self._arrival)
+
+    def add(self, record: Record) -> None:
+        """A page outranks any other record of its URL; otherwise the first one stands."""
+        if isinstance(record, Page):
+            if len(record.url) > MAX_URL_LENGTH:
+                self._listed.add(record.url)  # it is listed among the failures
+            elif record.url not in self._arrival:
+                self._add_page(record)
+        elif isinstance(record, Redirect):
+            self._redirects.setdefault(record.url, record)
+        elif isinstance(record, Listed):
+            self._listed.add(record.url)
+        else:
+            self._misses.setdefault(record.url, record)
+
+    def _add_page(self, page: Page) -> None:
+        self._arrival[page.url] = len(self._arrival)
+        self._heads.append(page.head)
+        self._times.append(page.captured_at)
+        self._contents[page.url] = (page.head.title, self._lines.add(page.lines), len(page.links))
+        if page.refresh:
+            self._refreshes[page.url] = page.refresh
+        self._link_counts.append(len(page.links))
+        if page.links:
+            urls, anchors, *layout = zip(*page.links, strict=True)
+            self._columns["target"].extend(map(self._urls.__getitem__, urls))
+            self._columns["anchor"].extend(map(self._anchors.__getitem__, anchors))
+            for name, values in zip(_LAYOUT, layout, strict=True):
+                self._columns[name].extend(values)
+
+    def finish(self, origin: Origin) -> Capture:
+        """Make the Capture. This uses the builder up."""
+        if not self._arrival:
+            raise SourceError(f"No HTML page was found in {origin.location}.")
+        misses = {url: miss for url, miss in self._misses.items() if url not in self._arrival}
+        found = sort_out(
+            origin,
+            self._contents,
+            self._refreshes,
+            self._redirects,
+            misses,
+            self._urls,
+            self._listed,
+        )
+        root = found.end[origin.root]
+        if root >= len(found.pages):
+            root = min(range(len(found.pages)), key=lambda n: _distance_from_top(found.pages[n]))
+        pages, texts = self._pages(found)
+        occurrences, anchors = self._occurrences(found)
+        inside = [*found.pages, *(resource.url for resource in found.resources)]
+        return Capture(
+            origin=replace(origin, root=found.pages[root]),
+            root=root,
+            pages=pages,
+            resources=tuple(found.resources),
+            outside=tuple(found.outside),
+            anchors=anchors,
+            occurrences=occurrences,
+            links=merge_links(occurrences, inside),
+            texts=texts,
+        )
+
+    def _pages(self, found: Addresses) -> tuple[tuple[PageFacts, ...], Spool]:
+        template = self._lines.template()
+        descriptions = Counter(head.description for head in self._heads)
+        pages, texts = [], Spool()
+        for url in found.pages:
+            number = self._arrival[url]
+            head, body = self._heads[number], self._lines.main_text(number, template)
+            is_own = descriptions[head.description] < text.TEMPLATE_PAGES
+            aliases = tuple(sorted(found.aliases[url]))
+            texts.append(body)
+            pages.append(
+                PageFacts(
+                    url=url,
+                    head=head,
+                    aliases=aliases,
+                    language=text.language_of(body or head.title, head.language),
+                    abstract=text.abstract_of(body, head.description if is_own else ""),
+                    words=text.count_words(body),
+                    content_hash=text.digest(body),
+                    in_sitemap=not self._listed.isdisjoint((url, *aliases)),
+                    captured_at=self._times[number],
+                )
+            )
+        return tuple(pages), texts
+
+    def _occurrences(self, found: Addresses) -> tuple[Rows, tuple[str, ...]]:
+        """The kept pages' links, renumbered from the order of arrival to URL order."""
+        arrivals = np.array([self._arrival[url] for url in found.pages])
+        all_counts = np.array(self._link_counts)
+        counts, firsts = all_counts[arrivals], (all_counts.cumsum() - all_counts)[arrivals]
+        picked = np.repeat(firsts - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
+
+        rows = np.zeros(len(picked), dtype=OCCURRENCE)
+        rows["source"] = np.repeat(np.arange(len(arrivals), dtype=np.int32), counts)
+        while self._columns:  # each column is freed once it is copied
+            name, column = self._columns.popitem()
+            rows[name] = np.asarray(column)[picked]
+        del picked
+        vias = np.array([found.via.get(url, -1) for url in self._urls], dtype=np.int32)
+        ends = np.array([found.end[url] for url in self._urls], dtype=np.int32)
+        rows["via"] = vias[rows["target"]]
+        rows["target"] = ends[rows["target"]]
+        anchors = sorted({"", *self._anchors})
+        rank = {anchor: n for n, anchor in enumerate(anchors)}
+        rows["anchor"] = np.array([rank[a] for a in self._anchors], dtype=np.int32)[rows["anchor"]]
+        rows["template"] = mark_templates(rows, len(arrivals))
+        return rows, tuple(anchors)
+
+
+def _distance_from_top(url: str) -> tuple[int, int, str]:
+    folder = without_index_file(url)
+    return folder.count("/"), len(folder), url

@@ -1,0 +1,91 @@
+"""Main text: a page's lines without those that the site's template repeats."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from array import array
+from collections.abc import Sequence
+
+import numpy as np
+
+from sitegrove_loaders.capture.spool import Spool
+
+# A line is the template's if it stands on this share of the pages, and on at least this many.
+TEMPLATE_SHARE = 0.25
+TEMPLATE_PAGES = 3
+ABSTRACT_LENGTH = 300
+
+_SENTENCE_BYTES = 80
+_SAMPLE_LENGTH = 1000
+_CJK = re.compile("[\u3040-\u30ff\u3400-\u9fff]+")
+_KANA = re.compile("[\u3040-\u30ff]")
+_HANGUL = re.compile("[\uac00-\ud7af]")
+
+
+class Lines:
+    """Collects every page's lines on disk, and then gives each page's main text."""
+
+    def __init__(self) -> None:
+        self._spool = Spool()
+        self._texts_seen: set[str] = set()
+        self._line_hashes = array("q")
+
+    def add(self, lines: Sequence[str]) -> str:
+        """Keep a page's lines under the next number, and return their digest."""
+        text = "\n".join(lines)
+        self._spool.append(text)
+        if (key := digest(text)) not in self._texts_seen:  # copies of a page are no template
+            self._texts_seen.add(key)
+            self._line_hashes.extend(set(map(hash, lines)))
+        return key
+
+    def template(self) -> set[int]:
+        """The hashes of the repeated lines."""
+        hashes, pages = np.unique(np.array(self._line_hashes), return_counts=True)
+        least = max(TEMPLATE_PAGES, TEMPLATE_SHARE * len(self._texts_seen))
+        return set(hashes[pages >= least].tolist())
+
+    def main_text(self, number: int, template: set[int]) -> str:
+        lines = self._spool[number].split("\n")
+        return "\n".join(line for line in lines if hash(line) not in template)
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:24] if text else ""
+
+
+def count_words(text: str) -> int:
+    """Words between spaces. Chinese and Japanese have none, so two characters count as one."""
+    if not text:
+        return 0
+    if text.isascii() or not _CJK.search(text):
+        return text.count(" ") + text.count("\n") + 1
+    rest, runs = _CJK.subn(" ", text)
+    return (len(text) - len(rest) + runs + 1) // 2 + sum(word.isalnum() for word in rest.split())
+
+
+def abstract_of(text: str, description: str) -> str:
+    """The page's own description, else its text from the first full sentence on."""
+    if not description:
+        lines = text[: 10 * ABSTRACT_LENGTH].split("\n")
+        first = next(
+            (n for n, line in enumerate(lines) if len(line.encode()) >= _SENTENCE_BYTES), 0
+        )
+        description = " ".join(lines[first:])
+    if len(description) <= ABSTRACT_LENGTH:
+        return description
+    end = description.rfind(" ", ABSTRACT_LENGTH - 30, ABSTRACT_LENGTH)
+    return description[: end if end > 0 else ABSTRACT_LENGTH - 1] + "…"
+
+
+def language_of(text: str, declared: str) -> str:
+    """Templates often declare English whatever they hold, so an East Asian script outranks that."""
+    sample = text[:_SAMPLE_LENGTH]
+    if not sample.isascii():
+        least = len(sample) / 5
+        if len(_HANGUL.findall(sample)) > least:
+            return "ko"
+        if (characters := sum(map(len, _CJK.findall(sample)))) > least:
+            return "ja" if len(_KANA.findall(sample)) > characters / 10 else "zh"
+    return declared.partition("-")[0]

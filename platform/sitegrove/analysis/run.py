@@ -1,0 +1,43 @@
+"""The steps of the method, in order."""
+
+from __future__ import annotations
+
+from sitegrove.analysis.corrections import apply_corrections, read_corrections
+from sitegrove.analysis.listings import fold_listings
+from sitegrove.analysis.logical_tree import build_tree
+from sitegrove.analysis.metrics import measure
+from sitegrove.analysis.page_tree import build_page_tree
+from sitegrove.analysis.sections import find_sections
+from sitegrove.analysis.subjects import find_subjects
+from sitegrove.analysis.topics import induce_forest
+from sitegrove.analysis.trails import choose_trails
+from sitegrove.models import load_model
+from sitegrove.results import Analysis
+from sitegrove.settings import Settings
+from sitegrove_loaders.capture.facts import Capture
+
+
+def analyze_capture(capture: Capture, settings: Settings, corrections: str = "") -> Analysis:
+    """Every result for a capture. `corrections` is the text of a corrections file."""
+    trails = choose_trails(capture)
+    first_page = fold_listings(capture)
+    page_tree = build_page_tree(capture)
+    tree, roles = build_tree(capture, trails, first_page, page_tree, settings)
+    corrected = apply_corrections(capture, tree, roles, read_corrections(corrections))
+    tree, roles = corrected.tree, corrected.roles
+    sections = find_sections(capture, tree, roles, corrected.names)
+    model = load_model(settings.model)
+    return Analysis(
+        settings=settings,
+        trails=trails,
+        first_page=first_page,
+        page_tree=page_tree,
+        tree=tree,
+        roles=roles,
+        sections=sections,
+        forest=induce_forest(capture, trails, first_page, tree, roles),
+        subjects=find_subjects(capture, page_tree, tree, roles, sections, model, settings),
+        metrics=measure(capture, tree),
+        corrections=corrections,
+        problems=corrected.problems,
+    )

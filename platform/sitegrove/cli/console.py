@@ -1,0 +1,85 @@
+"""Text for the terminal. Whatever a site wrote is shown as text, never obeyed as an escape."""
+
+from __future__ import annotations
+
+import json
+import re
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+SiteArgument = Annotated[str, typer.Argument(metavar="NAME", help="The site's name.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+QuietOption = Annotated[bool, typer.Option("--quiet", "-q", help="Print nothing but an error.")]
+
+# Control characters, and those that turn the direction of the text that follows.
+_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_LOG_SECONDS = 5.0
+_TERMINAL_SECONDS = 0.1
+
+
+def say(text: str = "", *, error: bool = False) -> None:
+    """Print to standard output, or to standard error."""
+    print(_UNSAFE.sub("\ufffd", text.expandtabs()), file=sys.stderr if error else sys.stdout)
+
+
+def print_json(value: object, indent: int | None = None) -> None:
+    text = json.dumps(value, ensure_ascii=False, indent=indent, default=str)
+    print(_UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
+
+
+def print_table(rows: Sequence[Mapping[str, object]]) -> None:
+    """Rows under their keys, in columns; numbers go to the right."""
+    from rich.cells import cell_len
+
+    if not rows:
+        say("No rows.", error=True)
+        return
+    names = list(rows[0])
+    numeric = [any(type(row[name]) in (int, float) for row in rows) for name in names]
+    lines = [names, *([_cell(row[name]) for name in names] for row in rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        pads = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
+        cells = zip(line, pads, numeric, strict=True)
+        say("  ".join(pad + cell if right else cell + pad for cell, pad, right in cells).rstrip())
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_cell, value))
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+    return "" if value is None else " ".join(str(value).split())
+
+
+@contextmanager
+def progress_line(quiet: bool = False) -> Iterator[Callable[[str], None]]:
+    """A function that shows progress on standard error: in place on a terminal, else sparingly."""
+    on_terminal = sys.stderr.isatty()
+    shown_at, shown_stage, shown_width = 0.0, "", 0
+
+    def show(line: str) -> None:
+        nonlocal shown_at, shown_stage, shown_width
+        stage, now = line.partition(" ")[0], time.monotonic()
+        pause = _TERMINAL_SECONDS if on_terminal else _LOG_SECONDS
+        if quiet or (stage == shown_stage and now - shown_at < pause and not line.endswith(".")):
+            return
+        shown_at, shown_stage = now, stage
+        if not on_terminal:
+            say(line, error=True)
+            return
+        line = _UNSAFE.sub(" ", line)[: shutil.get_terminal_size().columns - 1]
+        print(f"\r{line:{shown_width}}", end="", file=sys.stderr, flush=True)
+        shown_width = len(line)
+
+    try:
+        yield show
+    finally:
+        if shown_width:
+            print(f"\r{'':{shown_width}}\r", end="", file=sys.stderr, flush=True)
