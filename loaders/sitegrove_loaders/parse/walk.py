@@ -130,7 +130,7 @@ class Walk:
                     self._visit(child, slot, region, main, block, depth, under, marks)
                 elif text := child.text:
                     parts.append(text)
-            elif kind == _ANCHOR or kind == _FRAME:
+            elif kind in (_ANCHOR, _FRAME):
                 self._anchor(child, kind, slot, region, main, block, depth, under, marks)
             elif kind == _BREAK:
                 parts.append(" ")
@@ -165,7 +165,7 @@ class Walk:
         elif named > 0 and not (main and (self._chosen or named == Region.HEADER)):
             region = named
 
-        if not depth and (kind == _BOX or kind == _LIST):
+        if not depth and (kind in (_BOX, _LIST)):
             block = self._blocks = self._blocks + 1
         if kind == _LIST:
             outer = self._item_link
