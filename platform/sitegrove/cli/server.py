@@ -1,9 +1,10 @@
 """`sitegrove server`: manage the private Neo4j."""
 
-import json
 from typing import Annotated
 
 import typer
+
+from sitegrove.cli.console import JsonOption, print_json, progress_line, say
 
 app = typer.Typer(help="Manage the private Neo4j.", no_args_is_help=True)
 
@@ -17,10 +18,11 @@ def start() -> None:
     from sitegrove.connection import configured_connection
     from sitegrove.server import ensure_running
 
-    connection = ensure_running(lambda step: typer.echo(step, err=True))
-    typer.echo(f"Neo4j is running at {connection.uri}, and Browser at {connection.browser_url}")
+    with progress_line() as progress:
+        connection = ensure_running(progress)
+    say(f"Neo4j is running at {connection.uri}, and Browser at {connection.browser_url}")
     if configured_connection():
-        typer.echo("NEO4J_URI is set, so other commands use that server instead.", err=True)
+        say("NEO4J_URI is set, so other commands use that server instead.", error=True)
 
 
 @app.command()
@@ -31,13 +33,11 @@ def stop() -> None:
     """
     from sitegrove import server
 
-    typer.echo("Stopped Neo4j." if server.stop() else "Neo4j is not running.")
+    say("Stopped Neo4j." if server.stop() else "Neo4j is not running.")
 
 
 @app.command()
-def status(
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-) -> None:
+def status(as_json: JsonOption = False) -> None:
     """Say whether the private Neo4j is running, and how to reach it.
 
     Example: sitegrove server status --json
@@ -56,11 +56,11 @@ def status(
         "folder": str(instance.folder),
     }
     if as_json:
-        typer.echo(json.dumps(facts))
+        print_json(facts)
         return
     for name, value in facts.items():
         if value is not None:
-            typer.echo(f"{name.replace('_', ' '):14}{value}")
+            say(f"{name.replace('_', ' '):14}{value}")
 
 
 @app.command()
@@ -76,4 +76,4 @@ def logs(
     log = Instance().log
     if not log.exists():
         raise ServerError("The private Neo4j has never run here. Run `sitegrove server start`.")
-    typer.echo("\n".join(log.read_text(encoding="utf-8", errors="replace").splitlines()[-lines:]))
+    say("\n".join(log.read_text(encoding="utf-8", errors="replace").splitlines()[-lines:]))

@@ -2,12 +2,13 @@
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 from sitegrove.server.errors import ServerError
-from sitegrove.server.toolchain import find_maven
+from sitegrove.server.toolchain import find_maven, write_trust_store
 from sitegrove_loaders.records import Progress
 
 POM = Path(__file__).with_name("pom.xml")
@@ -55,10 +56,15 @@ def resolve_jars(workshop: Path, java: Path, maven: Path) -> Path:
         "-DincludeScope=runtime",
         COPY_GOAL,
     ]
+    environment = {**os.environ, "JAVA_HOME": str(java.parent.parent)}
+    if java.is_relative_to(workshop.parent.resolve()):  # the private Java
+        write_trust_store(workshop / "trusted.jks")
+        options = os.environ.get("MAVEN_OPTS", "")
+        environment["MAVEN_OPTS"] = f"-Djavax.net.ssl.trustStore=trusted.jks {options}"
     run = subprocess.run(
         command,
         cwd=workshop,
-        env={**os.environ, "JAVA_HOME": str(java.parent.parent)},
+        env=environment,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -66,10 +72,10 @@ def resolve_jars(workshop: Path, java: Path, maven: Path) -> Path:
         errors="replace",
     )
     if run.returncode:
-        lines = run.stdout.strip().splitlines() or [f"exit status {run.returncode}"]
-        cause = next((line for line in lines if "[ERROR]" in line), lines[0])
+        report = re.sub(r"\x1b\[[\d;]*m|\[ERROR\]", "", run.stdout.partition("-> [Help")[0])
+        cause = " ".join(report.split()).rpartition("Could not transfer artifact ")[2]
         raise ServerError(
-            f"Maven cannot download Neo4j: {cause.split('[ERROR]')[-1].strip()[:400]}. "
+            f"Maven cannot download Neo4j: {cause[:400] or f'exit status {run.returncode}'}. "
             "Check the network and Maven's settings.xml, or set NEO4J_URI."
         )
     return jars

@@ -71,13 +71,13 @@ def stop(instance: Instance | None = None) -> bool:
     with _exclusive(instance, _say_nothing), suppress(psutil.NoSuchProcess):
         if process := instance.process():
             process.terminate()
-            if not _ends_within(process, STOP_SECONDS):
+            if not ends_within(process, STOP_SECONDS):
                 process.kill()  # the next start replays the transaction log
-                _ends_within(process, STOP_SECONDS)
+                ends_within(process, STOP_SECONDS)
     return True
 
 
-def _ends_within(process: psutil.Process, seconds: float) -> bool:
+def ends_within(process: psutil.Process, seconds: float) -> bool:
     # `wait` would hang on a zombie, which stays for ever in a container that has no init.
     deadline = time.monotonic() + seconds
     while process.is_running():

@@ -1,9 +1,12 @@
 """Find a Java and a Maven that fit, or take them from conda-forge."""
 
 import asyncio
+import hashlib
 import os
 import re
 import shutil
+import ssl
+import struct
 import subprocess
 from pathlib import Path
 
@@ -11,7 +14,13 @@ from sitegrove.server.errors import ServerError
 from sitegrove_loaders.records import Progress
 
 JAVA_VERSIONS = (17, 21)  # the only ones that Neo4j 5.26 supports
-CONDA_PROGRAM_FOLDERS = ("lib/jvm/bin", "bin", "Library/lib/jvm/bin", "Library/bin")
+CONDA_PROGRAM_FOLDERS = (
+    "lib/jvm/bin",
+    "bin",
+    "Library/lib/jvm/bin",
+    "Library/bin",
+    "Library/usr/bin",
+)
 
 
 def java_home(java: Path) -> Path | None:
@@ -37,7 +46,25 @@ def find_java(downloads: Path, progress: Progress) -> Path:
     for found in (chosen and shutil.which("java", path=Path(chosen, "bin")), shutil.which("java")):
         if found and (installation := java_home(Path(found))):
             return installation / "bin" / "java"
-    return conda_program("java", "openjdk 21.*", downloads / "java", progress)
+    return conda_program("java", "openjdk 21.*", downloads / "java", progress).resolve()
+
+
+def write_trust_store(path: Path) -> None:
+    """Save the certificate authorities that Python trusts as a Java key store (JKS).
+
+    conda-forge's Java knows only public authorities, so alone it fails behind a company's proxy.
+    """
+    from requests.utils import DEFAULT_CA_BUNDLE_PATH
+
+    context = ssl.create_default_context()
+    context.load_verify_locations(os.environ.get("REQUESTS_CA_BUNDLE") or DEFAULT_CA_BUNDLE_PATH)
+    certificates = context.get_ca_certs(binary_form=True)
+    store = struct.pack(">III", 0xFEEDFEED, 2, len(certificates))
+    for number, certificate in enumerate(certificates):
+        # A trusted entry: its tag, alias, date, type and bytes.
+        store += struct.pack(">IH6sQH5sI", 2, 6, b"%06d" % number, 0, 5, b"X.509", len(certificate))
+        store += certificate
+    path.write_bytes(store + hashlib.sha1(b"Mighty Aphrodite" + store).digest())
 
 
 def find_maven(downloads: Path, progress: Progress) -> Path:
@@ -57,7 +84,7 @@ def conda_program(
     """
     marker = prefix / "installed"
     if not marker.exists():
-        progress(f"Downloading {spec.removesuffix('.*')} from conda-forge (once)")
+        progress(f"Downloading {spec.removesuffix('.*')} from conda-forge (once).")
         shutil.rmtree(prefix, ignore_errors=True)
         packages = prefix.with_name("conda-packages")
         try:

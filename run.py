@@ -1,0 +1,147 @@
+"""Set sitegrove up in this folder and run it. All it needs is Python 3.11 or later.
+
+    python run.py                     analyse the example portal
+    python run.py analyze URL         analyse a site; every other sitegrove command works too
+    python run.py test [ARGUMENTS]    run the tests; the arguments go to pytest
+
+Python packages go into .venv, and programs that only the tests need into .tools.
+"""
+
+import hashlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parent
+VENV = REPOSITORY / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+EXAMPLE = REPOSITORY / "examples" / "portal"
+BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+
+FETCH_WGET = """
+import os, pathlib, sys
+from sitegrove.server.toolchain import conda_program
+package = "m2-wget" if os.name == "nt" else "wget"
+print(conda_program("wget", package, pathlib.Path(sys.argv[1]), lambda step: None))
+"""
+OPEN_BROWSER = """
+from playwright.sync_api import sync_playwright
+with sync_playwright() as playwright:
+    playwright.chromium.launch().close()
+"""
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def succeeds(*command: object, quiet: bool = False) -> bool:
+    """Run a set-up step. It prints to stderr, so that stdout holds only sitegrove's output."""
+    output = subprocess.DEVNULL if quiet else sys.stderr
+    return not subprocess.call([str(part) for part in command], stdout=output, stderr=output)
+
+
+def can_use_apt() -> bool:
+    return bool(shutil.which("apt-get")) and os.geteuid() == 0
+
+
+def apt_install(package: str) -> bool:
+    if not can_use_apt():
+        return False
+    say(f"Installing {package} with apt")
+    os.environ["DEBIAN_FRONTEND"] = "noninteractive"
+    succeeds("apt-get", "update", "-qq")
+    return succeeds("apt-get", "install", "-qq", "--yes", "--no-install-recommends", package)
+
+
+def find_pip() -> list[object]:
+    """Make .venv if need be, and return a command that installs into it."""
+    if not PYTHON.exists() or not succeeds(PYTHON, "-c", "", quiet=True):
+        succeeds(sys.executable, "-m", "venv", "--clear", "--without-pip", VENV)
+    inside = [PYTHON, "-m", "pip"]
+    outside = [sys.executable, "-m", "pip", "--python", PYTHON]
+    if succeeds(*inside, "--version", quiet=True):
+        return inside
+    if succeeds(PYTHON, "-m", "ensurepip", "--default-pip", quiet=True):
+        return inside
+    # Debian and Ubuntu leave ensurepip out of their Python.
+    if succeeds(*outside, "--version", quiet=True):
+        return outside
+    package = f"python3.{sys.version_info.minor}-venv"
+    if apt_install(package) and succeeds(PYTHON, "-m", "ensurepip", "--default-pip"):
+        return inside
+    sys.exit(f"This Python has no pip. On Debian or Ubuntu, run: sudo apt install {package}")
+
+
+def install(extras: str = "") -> None:
+    """Install the project, unless this pyproject.toml is installed already."""
+    version = hashlib.sha256((REPOSITORY / "pyproject.toml").read_bytes() + bytes(REPOSITORY))
+    marker = VENV / f"installed-{version.hexdigest()[:12]}"
+    if marker.exists() and marker.read_text() in (extras, "[dev]") and PYTHON.exists():
+        return
+    say(f"Installing sitegrove{extras} into {VENV} (once)")
+    options = ["--quiet", "--disable-pip-version-check", "--no-compile", "--editable"]
+    if not succeeds(*find_pip(), "install", *options, f"{REPOSITORY}{extras}"):
+        sys.exit("The installation failed. pip's message above gives the cause.")
+    marker.write_text(extras)
+
+
+def provide_chromium() -> None:
+    if os.environ.get("SITEGROVE_CHROMIUM") or any(map(shutil.which, BROWSER_NAMES)):
+        return
+    if succeeds(PYTHON, "-c", OPEN_BROWSER, quiet=True):
+        return
+    # Ubuntu's package only points to a snap, which cannot run in a container.
+    if can_use_apt() and "ID=debian" in Path("/etc/os-release").read_text().split():
+        if apt_install("chromium"):
+            return
+        say("apt has no Chromium to give")
+    say("Downloading Playwright's Chromium (once)")
+    libraries = ["--with-deps"] if can_use_apt() else []
+    if not succeeds(PYTHON, "-m", "playwright", "install", *libraries, "--only-shell", "chromium"):
+        say("The browser tests will fail. Install Chromium, or name one in SITEGROVE_CHROMIUM.")
+
+
+def provide_wget() -> None:
+    if shutil.which("wget") or apt_install("wget"):
+        return
+    say("Taking wget from conda-forge")
+    command = [PYTHON, "-c", FETCH_WGET, REPOSITORY / ".tools" / "wget"]
+    fetched = subprocess.run(command, stdout=subprocess.PIPE, text=True)
+    if fetched.returncode:
+        say("The tests that need wget will fail. Install it and run them again.")
+    else:
+        os.environ["PATH"] += os.pathsep + str(Path(fetched.stdout.strip()).parent)
+
+
+def hand_over(program: str, *arguments: str) -> int:
+    """Run a program of .venv, and leave Ctrl-C to it."""
+    os.environ["PATH"] = f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', '')}"
+    command = [str(PROGRAMS / program), *arguments]
+    if os.name == "posix":
+        os.execv(command[0], command)
+    signal.signal(signal.SIGINT, lambda number, frame: None)
+    return subprocess.call(command)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("sitegrove needs Python 3.11 or later.")
+    if arguments[:1] == ["test"]:
+        install("[dev]")
+        provide_chromium()
+        provide_wget()
+        os.chdir(REPOSITORY)
+        return hand_over("pytest", "-n", "2", "--dist", "loadfile", *arguments[1:])
+    install()
+    if arguments in ([], ["analyze"]):
+        arguments = ["analyze", str(EXAMPLE)]
+    return hand_over("sitegrove", *arguments)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
