@@ -1,0 +1,167 @@
+"""Super pages: a listing spread over numbered pages counts as its first (method, section 8).
+
+No one sign is enough. Articles are numbered too, and chapters have next links too. So pages are
+joined only when two of their addresses, their pager links and their names agree.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from sitegrove.analysis.steps import Step, find_steps
+from sitegrove.results.arrays import Ints
+from sitegrove_loaders.capture.facts import Capture
+from sitegrove_loaders.records import Head, Mark
+from sitegrove_loaders.urls import without_index_file
+
+_MIN_ITEMS = 3
+_MAX_WORDS_PER_ITEM = 150
+
+_EXTENSION = re.compile(r"\.(?:s?html?|php|aspx?|jsp)$", re.I)
+# Mirrors spell a query into the file name, so any punctuation may lead the parameter.
+_PAGE_NUMBER = re.compile(
+    r"[?&/@_,;-](?:page|paged|pg|pn|page_?(?:no|num|number|index)|pagina|seite)[=/_-]?(\d+)(?=$|[&/])"
+    r"|[?&@-](?:start|offset|limitstart|skip)=(\d+)(?=$|&)"
+    r"|/(?:index|default|list)[_-]?(\d+)$",
+    re.I,
+)
+_ANY_NUMBER = re.compile(r"(?:[_/-]p?|[?&]\w+=)(\d{1,4})$")
+_VIEW = re.compile(r"[?&](?:sort\w*|order\w*|dir|limit|per_?page|mode|filter_by)=[^&]*", re.I)
+_PAGE_IN_NAME = re.compile(
+    r"\b(?:page|p[aá]gina|seite|strona|страница|sayfa)\s*\d+(?:\s*(?:of|de|von|sur|di|van|из|z|/)\s*\d+)?"
+    r"|第?\s*\d+\s*(?:[页頁]|ページ目?|페이지)",
+    re.I,
+)
+_BARE_NUMBER = re.compile(r"[(\[（]\d+(?:/\d+)?[)\]）]|(?:_|\s[-–|]\s)\d{1,3}(?=$|_|\s[-–|]\s)")
+_PUNCTUATION = re.compile(r"[\W_]+")
+
+
+def fold_listings(capture: Capture) -> Ints:
+    """For each page, the first page of the paginated listing that it is in, or itself."""
+    judge = _Judge(capture)
+    group = list(range(len(capture.pages)))
+
+    def find(page: int) -> int:
+        while group[page] != page:
+            group[page] = group[group[page]]
+            page = group[page]
+        return page
+
+    for one, other in judge.by_address():
+        group[find(one)] = find(other)
+    for one, other, numbered in _pager_links(capture):
+        if find(one) != find(other) and judge.by_pager(one, other, numbered):
+            group[find(one)] = find(other)
+    groups = np.array([find(page) for page in range(len(group))], np.int32)
+    return _first_pages(capture, groups, judge.later)
+
+
+def _pager_links(capture: Capture) -> Iterator[tuple[int, int, bool]]:
+    """Pages joined by a step, and whether its anchor is a number."""
+    rows, size = capture.occurrences, len(capture.pages)
+    steps = find_steps(capture, rows)
+    kept = (steps != Step.NONE) & (rows["target"] < size) & (rows["target"] != rows["source"])
+    pairs = rows["source"][kept].astype(np.int64) * size + rows["target"][kept]
+    for key in np.unique(pairs * 2 + (steps[kept] == Step.NUMBER)).tolist():
+        yield key // 2 // size, key // 2 % size, bool(key % 2)
+    for number, page in enumerate(capture.pages):
+        for url in (page.head.next, page.head.previous):
+            if (other := capture.find(url)) is not None:
+                yield number, other, False
+
+
+def _name(head: Head, *numbers: re.Pattern[str]) -> str:
+    """Title and heading, without page numbers."""
+    name = f"{head.title} | {head.heading}"
+    for pattern in numbers:
+        name = pattern.sub(" ", name)
+    return _PUNCTUATION.sub("", name).casefold()
+
+
+def _plain(url: str) -> str:
+    path, mark, query = without_index_file(url).partition("?")
+    return _EXTENSION.sub("", path).rstrip("/") + mark + query
+
+
+def _stem(address: str, *parts: re.Pattern[str]) -> str:
+    for pattern in parts:
+        address = pattern.sub("", address)
+    return address.replace("?", "&").rstrip("/")
+
+
+class _Judge:
+    """Decides whether two pages belong to one listing."""
+
+    def __init__(self, capture: Capture) -> None:
+        self.capture = capture
+        self.addresses = [_plain(page.url) for page in capture.pages]
+        self.stems = [_stem(address, _PAGE_NUMBER, _VIEW) for address in self.addresses]
+        self.later = np.array([self._place(address) for address in self.addresses], np.int64)
+        self.names = [_name(page.head, _PAGE_IN_NAME) for page in capture.pages]
+        self.loose_names = [_name(p.head, _PAGE_IN_NAME, _BARE_NUMBER) for p in capture.pages]
+        self.starts = np.searchsorted(capture.occurrences["source"], range(len(self.names) + 1))
+        self.items: dict[int, list[set[int]]] = {}
+
+    @staticmethod
+    def _place(address: str) -> int:
+        """0 for a plain address; more, the further into a listing it says that it is."""
+        if match := _PAGE_NUMBER.search(address):
+            return 2 + int("".join(match.groups(""))[:9])
+        return int(bool(_VIEW.search(address)))
+
+    def by_address(self) -> Iterator[tuple[int, int]]:
+        """Pages whose addresses and names differ only by a page number or a sort order."""
+        groups: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for page, key in enumerate(zip(self.stems, self.loose_names, strict=True)):
+            groups[key].append(page)
+        for first, *others in groups.values():
+            yield from ((first, page) for page in others if self.later[page] or self.later[first])
+
+    def by_pager(self, one: int, other: int, numbered: bool) -> bool:
+        """Whether a link by page number, or else a next or previous link, stays in a listing."""
+        alike = self.loose_names[one] == self.loose_names[other]
+        if self.stems[one] == self.stems[other]:
+            return alike or self._both_list(one, other)
+        if alike and numbered and self.names[one] == self.names[other]:
+            return True
+        if alike:
+            return self._both_list(one, other)
+        stems = [{self.stems[p], _stem(self.addresses[p], _ANY_NUMBER)} for p in (one, other)]
+        headings = {self.capture.pages[page].head.heading for page in (one, other)}
+        akin = bool(stems[0] & stems[1]) and len(headings) == 1 and headings != {""}
+        return numbered and akin and self._both_list(one, other)
+
+    def _both_list(self, one: int, other: int) -> bool:
+        """Whether one is mostly a list of items that the other lacks; a last page may be short."""
+        for page, rival in ((one, other), (other, one)):
+            shared = set().union(*self._lists(rival))
+            items = max((len(targets - shared) for targets in self._lists(page)), default=0)
+            if items >= max(_MIN_ITEMS, self.capture.pages[page].words / _MAX_WORDS_PER_ITEM):
+                return True
+        return False
+
+    def _lists(self, page: int) -> list[set[int]]:
+        """The targets in each of a page's link slots, outside running text."""
+        if page not in self.items:
+            rows = self.capture.occurrences[self.starts[page] : self.starts[page + 1]]
+            rows = rows[rows["marks"] & (Mark.PROSE | Mark.NEXT | Mark.PREVIOUS) == 0]
+            slots: dict[int, set[int]] = defaultdict(set)
+            for slot, target in zip(rows["slot"].tolist(), rows["target"].tolist(), strict=True):
+                slots[slot].add(target)
+            self.items[page] = list(slots.values())
+        return self.items[page]
+
+
+def _first_pages(capture: Capture, groups: Ints, later: np.ndarray) -> Ints:
+    """The first of a group has the plainest address, and then the most links from outside it."""
+    links, size = capture.page_links, len(groups)
+    entering = groups[links["source"]] != groups[links["target"]]
+    entries = np.bincount(links["target"][entering], minlength=size)
+    lengths = [len(page.url) for page in capture.pages]
+    order = np.lexsort((lengths, -entries, later, np.arange(size) != capture.root, groups))
+    first: Ints = order[np.searchsorted(groups[order], groups)].astype(np.int32)
+    return first

@@ -1,0 +1,84 @@
+"""Parents that pages state themselves, by a breadcrumb trail or an up link."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sitegrove.analysis.logical_tree.pairs import Array, Pairs, take
+from sitegrove.results.arrays import Ints
+from sitegrove.results.topics import Trails
+from sitegrove_loaders.capture.facts import Capture
+from sitegrove_loaders.records import Mark
+
+_FULL_TRUST = 0.99
+_FLAT_PAGES = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Declared:
+    """For each page: the stated parent or -1, and how far the statement is believed."""
+
+    parent: Array
+    trust: Array
+    by_trail: Array
+
+
+def find_declared(capture: Capture, trails: Trails, unit: Ints) -> Declared:
+    """A page's own trail comes first, then its up link, then the trails that pass through it."""
+    own, through = _from_trails(capture, trails, unit)
+    up = _from_up_links(capture, unit)
+    both = (own >= 0) & (through >= 0)
+    agreement = (np.sum(own[both] == through[both]) + 3) / (both.sum() + 3)
+    sources = [own, up, through]
+    trusts = [_trust(own, capture.root, agreement), _trust(up, capture.root, 1)]
+    trusts.append(trusts[0])
+    stated = [(parent >= 0) & (trust > 0.5) for parent, trust in zip(sources, trusts, strict=True)]
+    parent = np.select(stated, sources, -1)
+    parent[capture.root] = -1
+    return Declared(parent, np.select(stated, trusts, 0) * (parent >= 0), stated[0] | ~stated[1])
+
+
+def _trust(parent: Array, root: int, agreement: float) -> float:
+    """Statements count as far as they form a tree, and one with more than a single level."""
+    stating = np.flatnonzero(parent >= 0)
+    if len(stating) >= _FLAT_PAGES and (parent[stating] == root).all():
+        return 0.6
+    above = parent.copy()
+    above[root] = -1
+    for _ in range(len(parent).bit_length()):
+        above = take(above, above, -1)
+    on_cycles = len(np.unique(above[above >= 0])) / max(1, len(stating))
+    return _FULL_TRUST * min(1, 0.5 + agreement * 0.6) * (1 - on_cycles)
+
+
+def _from_trails(capture: Capture, trails: Trails, unit: Ints) -> tuple[Array, Array]:
+    size = len(unit)
+    own = np.full(size, -1, np.int32)
+    units = unit.tolist()
+    found: dict[str | None, int] = {}
+    steps: list[tuple[int, int]] = []
+    for page, trail in enumerate(trails):
+        path: list[int] = []
+        for crumb in trail.crumbs if trail else ():
+            if crumb.url not in found:
+                number = capture.find(crumb.url)
+                found[crumb.url] = -1 if number is None else units[number]
+            if found[crumb.url] not in (-1, units[page], *path):
+                path.append(found[crumb.url])
+        if path:
+            own[page] = path[-1]
+        steps += zip(path[1:], path, strict=False)
+    return own, Pairs.summed(*np.array(steps, np.int32).reshape(-1, 2).T).best(size)
+
+
+def _from_up_links(capture: Capture, unit: Ints) -> Array:
+    size, rows = len(unit), capture.occurrences
+    rows = rows[(rows["marks"] & Mark.UP > 0) & (rows["target"] < size)]
+    up = Pairs.summed(rows["source"], unit[rows["target"]]).best(size)
+    for number, page in enumerate(capture.pages):
+        if (other := capture.find(page.head.up)) is not None:
+            up[number] = unit[other]
+    up[up == unit] = -1
+    return up

@@ -1,0 +1,83 @@
+"""The learned tree: score candidates, let the site's clear cases teach the rest, score again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from sitegrove.analysis.logical_tree.choices import Choices
+from sitegrove.analysis.logical_tree.context import Context
+from sitegrove.analysis.logical_tree.declared import Declared
+from sitegrove.analysis.logical_tree.evidence import explain_pairs
+from sitegrove.analysis.logical_tree.features import Columns, Site
+from sitegrove.analysis.logical_tree.model import Booster, Model
+from sitegrove.analysis.logical_tree.pairs import Array, Pairs, pack, per_run, run_starts
+
+Describe = Callable[[Array, Array], Columns]
+
+_ROWS_AT_ONCE = 50_000
+
+
+def choose_by_model(site: Site, declared: Declared, model: Model) -> Choices:
+    """Every page's candidates, with the chance of each."""
+    stated = pack(site.pages, declared.parent[site.pages])
+    child, parent = site.first_candidates(stated)
+    logits = score(model.first, site.describe, child, parent)
+    chances = heed(declared, child, parent, shares(child, logits))
+    context = Context(site, Pairs(pack(child, parent), chances))
+    child, parent = context.candidates(stated)
+    logits = score(model.second, context.describe, child, parent)
+    confidence = sigmoid(confidence_inputs(child, logits) @ np.array(model.calibration))
+
+    def explain(rows: Array) -> list[tuple[str, ...]]:
+        return [
+            codes
+            for part in batches(child[rows])
+            for codes in explain_pairs(context, declared, child[rows[part]], parent[rows[part]])
+        ]
+
+    return Choices(
+        child,
+        parent,
+        np.log(heed(declared, child, parent, shares(child, logits)) + 1e-9),
+        heed(declared, child, parent, confidence),
+        explain,
+    )
+
+
+def batches(child: Array) -> Iterator[slice]:
+    """Slices of bounded size that keep each page's rows together."""
+    starts = np.searchsorted(child, child[::_ROWS_AT_ONCE]).tolist()
+    return map(slice, starts, [*starts[1:], len(child)])
+
+
+def score(booster: Booster, describe: Describe, child: Array, parent: Array) -> Array:
+    return np.concatenate([booster.logits(describe(child[s], parent[s])) for s in batches(child)])
+
+
+def sigmoid(logits: Array) -> Array:
+    chances: Array = 1 / (1 + np.exp(-logits))
+    return chances
+
+
+def shares(child: Array, logits: Array) -> Array:
+    """Chances that add up to 1 for each page."""
+    odds = np.exp(logits)
+    share: Array = odds / per_run(np.add, odds, run_starts(child))
+    return share
+
+
+def heed(declared: Declared, child: Array, parent: Array, chances: Array) -> Array:
+    """Mix what pages state into the model's chances."""
+    trust = declared.trust[child]
+    mixed: Array = trust * (declared.parent[child] == parent) + (1 - trust) * chances
+    return mixed
+
+
+def confidence_inputs(child: Array, logits: Array) -> Array:
+    """A candidate's lead over its rivals, its own score, and how clear the whole site is."""
+    share = shares(child, logits).clip(1e-4, 1 - 1e-4)
+    clarity = np.maximum.reduceat(sigmoid(logits), run_starts(child)).mean()
+    ones = np.ones(len(child))
+    return np.column_stack([np.log(share / (1 - share)), logits, clarity * ones, ones])

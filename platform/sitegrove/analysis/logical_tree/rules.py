@@ -1,0 +1,69 @@
+"""The paper's rules for choosing a parent (method, section 5)."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from sitegrove.analysis.logical_tree.choices import Choices
+from sitegrove.analysis.logical_tree.pairs import Array, distinct, pack, ranks, unpack
+from sitegrove.analysis.logical_tree.units import click_depths
+from sitegrove.analysis.roles import outward_indexes
+from sitegrove.results.arrays import Ints
+from sitegrove_loaders.capture.facts import Capture
+from sitegrove_loaders.kinds import Kind
+from sitegrove_loaders.urls import folder_of, without_index_file
+
+# Rules rank candidates and do not weigh them, so they claim no more than an even chance.
+UNMEASURED = 0.5
+_CANDIDATES = 4
+# By the kind of the candidate's link to the page, and of the page's link to the candidate.
+_FROM = {Kind.FRAME: 8, Kind.DOWNWARD: 7, Kind.HORIZONTAL: 5, Kind.CROSSWISE: 3, Kind.UPWARD: 1}
+_TO = {Kind.UPWARD: 6, Kind.HORIZONTAL: 4, Kind.CROSSWISE: 2}
+_HUB_SHARE = 0.5
+_HUB_PAGES = 30
+
+
+def choose_by_rules(capture: Capture, unit: Ints) -> Choices:
+    """Rank link neighbours by the kind of link, then by nearness, then as centers."""
+    size, root = len(unit), capture.root
+    links = capture.page_links
+    links = links[unit[links["source"]] != unit[links["target"]]]
+    source, target = unit[links["source"]], unit[links["target"]]
+    linking, linked = unpack(distinct(pack(source, target)))
+    clicks = click_depths(size, root, linking, linked)
+    clicks[clicks < 0] = size
+    level = np.array([folder_of(page.url).count("/") for page in capture.pages])
+    named = np.array([without_index_file(page.url).endswith("/") for page in capture.pages])
+
+    is_lower = (clicks[target] > clicks[source]) | (links["kind"] == Kind.DOWNWARD)
+    lower = np.bincount(source[is_lower & ~links["template"]], minlength=size)
+    from_higher = np.bincount(target[is_lower], minlength=size) > 0
+    center = np.log1p(lower) + from_higher + 2 * named
+    hub = np.bincount(linking, minlength=size) > max(_HUB_PAGES, _HUB_SHARE * size)
+    apart = outward_indexes(capture) | (hub & ~named)
+
+    def preference(table: dict[Kind, int]) -> Array:
+        return np.array([table.get(kind, 0) for kind in Kind], np.int8)[links["kind"]]
+
+    pages = np.flatnonzero(unit == np.arange(size)).astype(np.int32)
+    child = np.r_[target, source, pages]
+    parent = np.r_[source, target, np.full_like(pages, root)]
+    kind = np.r_[preference(_FROM), preference(_TO), np.zeros(len(pages), np.int8)]
+    in_index = named[parent] & ~named[child] & (level[parent] == level[child])
+    above = (clicks[parent] < clicks[child]) | in_index | (kind >= _TO[Kind.UPWARD])
+    kept = (child != root) & ((above & (kind > 0)) | (parent == root))
+    child, parent, kind, in_index = child[kept], parent[kept], kind[kept], in_index[kept]
+    # A folder's own index stands above the folder's pages, though its links are horizontal.
+    rank = np.where(in_index & (kind > 0), _FROM[Kind.DOWNWARD], kind) + 10.0 * ~apart[parent]
+    near = np.minimum(level[parent], level[child])
+    score = rank * (kind > 0) + (near + center[parent] / (center.max() + 1)) / (level.max() + 1)
+    rows = np.flatnonzero(ranks(pack(child, parent), score) == 0)
+    rows = rows[(ranks(child[rows], score[rows]) < _CANDIDATES) | (parent[rows] == root)]
+    rows = rows[np.lexsort((parent[rows], child[rows]))]
+    codes = dict.fromkeys(_FROM.values(), "linked") | dict.fromkeys(_TO.values(), "backlink")
+    kinds = kind[rows]
+
+    def explain(chosen: Array) -> list[tuple[str, ...]]:
+        return [(codes.get(value, "default"),) for value in kinds[chosen].tolist()]
+
+    return Choices(child[rows], parent[rows], score[rows], np.full(len(rows), UNMEASURED), explain)
