@@ -1,0 +1,4 @@
+// The texts, or the chunks of a pack, in a range of keys.
+MATCH (x:Sitegrove) WHERE $start <= x.key < $end
+WITH x ORDER BY x.key
+RETURN collect(x.body) AS bodies

@@ -1,0 +1,2 @@
+MATCH (d:SitegroveDraft)
+RETURN d.serial AS serial, d.owner AS owner, (timestamp() - d.touched) / 1000 AS idle_seconds

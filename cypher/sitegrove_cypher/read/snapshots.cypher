@@ -1,0 +1,4 @@
+// Newest first. Of two that were taken at the same time, the one published later ranks higher.
+MATCH (s:SitegroveCatalog {entry: 'site ' + $site})-[:HAS]->(d:SitegroveCatalog)
+RETURN properties(d) AS snapshot, EXISTS { (s)-[:CURRENT]->(d) } AS current
+ORDER BY d.taken_at DESC, d.rank DESC

@@ -1,0 +1,3 @@
+// The format of what is stored. No row if sitegrove has not used this database.
+MATCH (f:SitegroveCatalog {entry: 'format'})
+RETURN f.format AS format

@@ -1,0 +1,3 @@
+MATCH (s:SitegroveCatalog {entry: 'site ' + $site})
+WHERE NOT EXISTS { (s)-[:HAS]->(:SitegroveCatalog) }
+DETACH DELETE s

@@ -1,0 +1,3 @@
+UNWIND $rows AS row
+CREATE (x:Sitegrove)
+SET x = row

@@ -1,0 +1,3 @@
+// Follows hold_draft, in its transaction.
+MATCH (d:SitegroveCatalog {entry: 'snapshot ' + toString($serial)})
+SET d.owner = $owner

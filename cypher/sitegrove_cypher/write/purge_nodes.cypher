@@ -1,0 +1,4 @@
+MATCH (x:Sitegrove) WHERE $start <= x.key < $end
+WITH x, x.key AS key ORDER BY key LIMIT $limit
+DETACH DELETE x
+RETURN count(*) AS deleted, max(key) AS last

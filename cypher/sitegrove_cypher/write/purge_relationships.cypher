@@ -1,0 +1,7 @@
+// These go first, since deleting a hub with all its links at once might not fit in the heap.
+MATCH (x:Sitegrove) WHERE $start <= x.key < $end
+WITH x ORDER BY x.key
+MATCH (x)-[r]->()
+WITH x.key AS key, r LIMIT $limit
+DELETE r
+RETURN count(*) AS deleted, max(key) AS last

@@ -1,0 +1,58 @@
+"""Rows, cut into transactions of bounded size."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from sitegrove.store.database import Row
+from sitegrove.store.keys import Block, first_key
+
+Relationship = tuple[int, int, str, Row]  # the keys of its ends, its type and its properties
+
+_NODES = 2_000
+_RELATIONSHIPS = 10_000
+
+
+class Batch(NamedTuple):
+    """A statement's name and its parameters."""
+
+    statement: str
+    parameters: Row
+
+
+@dataclass(frozen=True)
+class Place:
+    """The snapshot that rows are made for."""
+
+    site: str
+    snapshot: str
+    serial: int
+
+    def first(self, block: Block) -> int:
+        return first_key(self.serial, block)
+
+    def keyed(self, block: Block, nodes: Iterable[Row]) -> Iterator[Row]:
+        """A block's nodes, in order, with the properties that say where they belong."""
+        for key, node in enumerate(nodes, self.first(block)):
+            yield {"key": key, "site": self.site, "snapshot": self.snapshot, **node}
+
+
+def node_batches(rows: Iterable[Row]) -> Iterator[Batch]:
+    return _cut("write/nodes", rows, _NODES)
+
+
+def property_batches(rows: Iterable[tuple[int, Row]]) -> Iterator[Batch]:
+    return _cut("write/properties", rows, _NODES)
+
+
+def relationship_batches(rows: Iterable[Relationship]) -> Iterator[Batch]:
+    return _cut("write/relationships", rows, _RELATIONSHIPS)
+
+
+def _cut(statement: str, rows: Iterable[object], size: int) -> Iterator[Batch]:
+    remaining = iter(rows)
+    while batch := list(islice(remaining, size)):
+        yield Batch(statement, {"rows": batch})

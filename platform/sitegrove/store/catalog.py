@@ -1,0 +1,88 @@
+"""The sites and snapshots that a database holds."""
+
+from __future__ import annotations
+
+import unicodedata
+from dataclasses import dataclass, fields
+from difflib import get_close_matches
+
+from sitegrove.store.database import Database, Row, StoreError, Transaction, run
+
+MAX_NAME_LENGTH = 500
+
+
+class UnknownSiteError(StoreError):
+    """No site is stored under a name."""
+
+
+@dataclass(frozen=True)
+class SnapshotInfo:
+    """A snapshot in brief."""
+
+    site: str
+    id: str
+    root: str
+    source: str  # crawl, mirror, warc and so on
+    location: str
+    taken_at: str
+    partial: str | None  # why pages are missing
+    robots_ignored: bool
+    pages: int
+    verdict: str
+    domain: str | None
+    model: str
+    bytes: int  # an estimate of the space that it takes in Neo4j
+    current: bool
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A snapshot with what only the store needs to know."""
+
+    info: SnapshotInfo
+    serial: int
+    rank: int  # orders the snapshots of a site that were taken at the same time
+    searched: int  # how many of its texts are in the full-text index
+
+
+def check_site_name(name: str) -> None:
+    """Refuse a name that could not be typed again or stored."""
+    unprintable = any(unicodedata.category(character) in ("Cc", "Cs") for character in name)
+    if not name.strip() or len(name) > MAX_NAME_LENGTH or unprintable:
+        raise StoreError(f"A site's name needs 1 to {MAX_NAME_LENGTH} printable characters.")
+
+
+def current_entries(database: Database) -> list[Entry]:
+    return [_entry(row) for row in database.read("read/sites")]
+
+
+def site_entries(database: Database, name: str) -> list[Entry]:
+    """A site's snapshots, newest first."""
+    if rows := database.read("read/snapshots", site=name):
+        return [_entry(row) for row in rows]
+    names = {entry.info.site.casefold(): entry.info.site for entry in current_entries(database)}
+    near = get_close_matches(name.casefold(), names, n=3)
+    near = near or [known for known in names if name.casefold() in known][:3]
+    hint = " or ".join(repr(names[known]) for known in near)
+    advice = f"Did you mean {hint}?" if hint else "`sitegrove sites` lists the stored ones."
+    raise UnknownSiteError(f"There is no site {name!r}. {advice}")
+
+
+def find_entry(database: Database, name: str, snapshot: str | None) -> Entry:
+    """The snapshot with an id, or the current one."""
+    for entry in site_entries(database, name):
+        if entry.info.current if snapshot is None else entry.info.id == snapshot:
+            return entry
+    raise StoreError(f"{name!r} has no snapshot {snapshot!r}. `sitegrove snapshots` lists them.")
+
+
+def lock_site(transaction: Transaction, name: str) -> list[Entry]:
+    """A site's snapshots, newest first, which no one else can change until the commit."""
+    run(transaction, "write/lock_site", site=name)
+    return [_entry(row) for row in run(transaction, "read/snapshots", site=name)]
+
+
+def _entry(row: Row) -> Entry:
+    stored = row["snapshot"] | {"current": row["current"]}
+    info = SnapshotInfo(**{field.name: stored.get(field.name) for field in fields(SnapshotInfo)})
+    return Entry(info, stored["serial"], stored["rank"], stored.get("searched", 0))

@@ -1,0 +1,167 @@
+"""The connection to Neo4j: transactions, and the driver's errors as one-line messages."""
+
+from __future__ import annotations
+
+import logging
+import re
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j import exceptions
+
+from sitegrove.connection import Connection
+from sitegrove_cypher import statement
+from sitegrove_loaders.errors import SitegroveError
+
+Row = dict[str, Any]
+Transaction = neo4j.ManagedTransaction
+_T = TypeVar("_T")
+
+_URI = re.compile(r"(bolt|neo4j)(\+ss?c?)?://[^\s/@?#]+/?(\?[^\s@]*)?", re.IGNORECASE)
+_ANSWER_SECONDS = 3.5
+_PRIVATE_ANSWER_SECONDS = 60.0  # it is known to be up, and only ever slow
+_RETRY_SECONDS = 4.0
+
+# Without a handler, logging prints the driver's retries over our own messages.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+class StoreError(SitegroveError):
+    """Neo4j cannot be used, or does not hold what was asked for."""
+
+
+def run(transaction: Transaction, name: str, /, **parameters: object) -> list[Row]:
+    """Run a statement file within a transaction."""
+    return [dict(record) for record in transaction.run(statement(name), parameters)]
+
+
+class Database:
+    """A checked connection. Several threads may use it."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        # A bad address is never repeated, since it may hold a password.
+        bad_address = StoreError(
+            "NEO4J_URI must look like bolt://HOST:7687 or neo4j+s://HOST, "
+            "with the login in NEO4J_USERNAME and NEO4J_PASSWORD."
+        )
+        if not _URI.fullmatch(connection.uri):
+            raise bad_address
+        try:
+            self._driver = neo4j.GraphDatabase.driver(
+                connection.uri,
+                auth=(connection.username, connection.password),
+                max_transaction_retry_time=_RETRY_SECONDS,
+                initial_retry_delay=0.1,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+        except (exceptions.DriverError, ValueError):
+            raise bad_address from None
+        # In a cluster, reads must wait for the writes that came before them.
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        try:
+            self._verify()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def read(self, name: str, /, **parameters: object) -> list[Row]:
+        with self.session() as session:
+            return session.execute_read(lambda transaction: run(transaction, name, **parameters))
+
+    def write(self, name: str, /, **parameters: object) -> list[Row]:
+        return self.transact(lambda transaction: run(transaction, name, **parameters))
+
+    def transact(self, work: Callable[[Transaction], _T]) -> _T:
+        """Do all of `work` or none of it.
+
+        The driver repeats it only after a sure rollback, never when a commit's outcome is
+        unknown, so nothing is written twice.
+        """
+        with self.session() as session:
+            return session.execute_write(work)
+
+    @contextmanager
+    def session(self, access: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
+        try:
+            with self._driver.session(
+                database=self._connection.database,
+                default_access_mode=access,
+                bookmark_manager=self._bookmarks,
+            ) as session:
+                yield session
+        except exceptions.Neo4jError as error:
+            raise self._refusal(error) from error
+        except exceptions.DriverError as error:
+            raise StoreError(
+                f"The connection to Neo4j at {self._connection.uri} was lost. "
+                "Stored sites are unharmed; run the command again."
+            ) from error
+        except UnicodeEncodeError as error:
+            raise StoreError("A name or value is not valid Unicode text.") from error
+
+    def _verify(self) -> None:
+        """Log in under one deadline. The driver's own are for each address, and omit DNS."""
+        outcome: Future[None] = Future()
+
+        def log_in() -> None:
+            try:
+                self._driver.verify_connectivity()
+                outcome.set_result(None)
+            except Exception as error:
+                outcome.set_exception(error)
+
+        threading.Thread(target=log_in, daemon=True).start()
+        private = self._connection.browser_url is not None
+        try:
+            outcome.result(_PRIVATE_ANSWER_SECONDS if private else _ANSWER_SECONDS)
+        except exceptions.Neo4jError as error:
+            raise self._refusal(error) from None
+        except UnicodeEncodeError:
+            raise StoreError("The Neo4j address or login is not valid Unicode text.") from None
+        except (exceptions.DriverError, OSError, ValueError, OverflowError) as error:
+            advice = "See `sitegrove server logs`." if private else _advice(error)
+            raise StoreError(f"No Neo4j answers at {self._connection.uri}. {advice}") from None
+
+    def _refusal(self, error: exceptions.Neo4jError) -> StoreError:
+        code, uri = error.code or "", self._connection.uri
+        if code.endswith(("Unauthorized", "AuthenticationRateLimit")):
+            return StoreError(
+                f"Neo4j at {uri} refused the login of {self._connection.username!r}. "
+                "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            )
+        if code.endswith("DatabaseNotFound"):
+            return StoreError(
+                f"Neo4j at {uri} has no database {self._connection.database!r}. "
+                "Check NEO4J_DATABASE."
+            )
+        said = first_line(error)
+        if "OutOfMemory" in code:
+            return StoreError(f"Neo4j ran out of memory. Give it a larger heap. It said: {said}")
+        if isinstance(error, exceptions.DatabaseError) or code.endswith("DatabaseUnavailable"):
+            return StoreError(
+                f"Neo4j at {uri} failed. See whether its disk is full, restart it, "
+                f"and run the command again. It said: {said}"
+            )
+        return StoreError(f"Neo4j refused: {said}")
+
+
+def first_line(error: exceptions.Neo4jError) -> str:
+    return (error.message or error.code or "").strip().partition("\n")[0][:400]
+
+
+def _advice(error: BaseException) -> str:
+    said = f"{error} {error.__cause__}".lower()
+    if "looks like http" in said:
+        return "That is an HTTP port; NEO4J_URI needs the Bolt port, usually 7687."
+    if "certificate" in said:
+        return "Its certificate is not trusted; bolt+ssc:// accepts a self-signed one."
+    return "Check NEO4J_URI, or unset it to use the private server."

@@ -1,0 +1,123 @@
+"""Loading a snapshot: batches that no reader sees, and then the switch."""
+
+from __future__ import annotations
+
+import secrets
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import count
+
+from sitegrove.results import Analysis, Snapshot
+from sitegrove.store import switch
+from sitegrove.store.batches import Batch, Place
+from sitegrove.store.catalog import check_site_name
+from sitegrove.store.chunks import pack_chunks
+from sitegrove.store.database import Database, Transaction
+from sitegrove.store.fact_rows import FactRows
+from sitegrove.store.keys import Block
+from sitegrove.store.owner import Owner, hold
+from sitegrove.store.purge import purge_abandoned, purge_draft
+from sitegrove.store.result_rows import ResultRows
+from sitegrove_cypher import statement
+from sitegrove_loaders.capture.facts import Capture
+
+_QUEUED_BATCHES = 8
+# Bytes on disk, with indexes and long values, as measured on real sites.
+_NODE_BYTES, _RELATIONSHIP_BYTES, _PROPERTY_BYTES = 100, 34, 28
+
+
+@contextmanager
+def open_draft(
+    database: Database, name: str, capture: Capture, snapshot_id: str | None
+) -> Iterator[Draft]:
+    check_site_name(name)
+    purge_abandoned(database)  # first, since a full disk may be why they were abandoned
+    with Owner() as owner:
+        [row] = database.write("write/open_draft", owner=owner.token)
+        place = Place(name, snapshot_id or secrets.token_hex(4), row["serial"])
+        draft = Draft(database, owner, place, capture)
+        try:
+            yield draft
+        finally:
+            draft.stop()
+        if not draft.published:
+            purge_draft(database, place.serial, owner)
+
+
+class Draft:
+    """A snapshot on its way in. A thread writes the capture while the caller analyses it."""
+
+    def __init__(self, database: Database, owner: Owner, place: Place, capture: Capture) -> None:
+        self.published = False
+        self.current = False  # stays so if the site has a snapshot that was taken later
+        self._database, self._owner, self._place, self._capture = database, owner, place, capture
+        self._stopped = False
+        self._sizes: list[int] = []
+        # One writer for all that locks pages, since two would deadlock on the hubs.
+        self._writer = ThreadPoolExecutor(1, "sitegrove-store")
+        self._queued: deque[Future[None]] = deque([self._writer.submit(self._write_facts)])
+
+    def publish(self, analysis: Analysis, replaces: str | None = None) -> Snapshot:
+        """Add the analysis and switch. The snapshot with the id `replaces` goes at that moment."""
+        place, capture = self._place, self._capture
+        results = ResultRows(place, capture, analysis)
+        for batch in results.nodes():
+            self._write(batch)
+        for batch in results.joins():
+            self._queued.append(self._writer.submit(self._write, batch))
+            self._wait(_QUEUED_BATCHES)
+        self._write_pack(Block.CAPTURE_PACK, replace(capture, texts=()))
+        self._write_pack(Block.ANALYSIS_PACK, analysis)
+        colours = results.colours()
+        self._wait(0)
+        properties = results.snapshot() | {"bytes": sum(self._sizes)}
+        self.current, withdrawn = self._database.transact(
+            lambda transaction: switch.publish(
+                transaction, place.serial, self._owner.token, properties, colours, replaces
+            )
+        )
+        self.published = True
+        if withdrawn is not None:
+            purge_draft(self._database, withdrawn, self._owner)
+        return Snapshot(place.site, place.snapshot, capture, analysis)
+
+    def stop(self) -> None:
+        """Let the batch under way finish, and write no more."""
+        self._stopped = True
+        self._writer.shutdown(cancel_futures=True)
+
+    def _wait(self, left: int) -> None:
+        while len(self._queued) > left:
+            self._queued.popleft().result()
+
+    def _write_facts(self) -> None:
+        for batch in FactRows(self._place, self._capture):
+            self._write(batch)
+            if batch.statement == "write/pages":
+                self._sizes.append(sum(len(row[2].encode()) for row in batch.parameters["rows"]))
+
+    def _write_pack(self, block: Block, value: object) -> None:
+        keys = count(self._place.first(block))
+
+        def write_chunk(chunk: bytes) -> None:
+            self._write(Batch("write/nodes", {"rows": [{"key": next(keys), "body": chunk}]}))
+            self._sizes.append(len(chunk))
+
+        pack_chunks(value, write_chunk)
+
+    def _write(self, batch: Batch) -> None:
+        def write(transaction: Transaction) -> int:
+            made = transaction.run(statement(batch.statement), batch.parameters).consume().counters
+            hold(transaction, self._place.serial, self._owner.token)
+            return (
+                made.nodes_created * _NODE_BYTES
+                + made.relationships_created * _RELATIONSHIP_BYTES
+                + made.properties_set * _PROPERTY_BYTES
+            )
+
+        if self._stopped:
+            raise CancelledError
+        self._sizes.append(self._database.transact(write))

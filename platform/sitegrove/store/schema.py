@@ -1,0 +1,41 @@
+"""The version of the stored format, and the indexes that come with it."""
+
+from __future__ import annotations
+
+import re
+
+from sitegrove.store.database import Database, StoreError, Transaction
+from sitegrove_cypher import statement
+
+FORMAT = 1
+_OLDEST_SERVER = (5, 26)  # labels and types as parameters
+
+
+def prepare(database: Database) -> None:
+    """Check the format of a database, or set up one that sitegrove has not used."""
+    if not (rows := database.read("schema/format")):
+        _set_up(database)
+    elif (found := rows[0]["format"]) != FORMAT:
+        raise StoreError(
+            f"This database holds sites in format {found}, and this sitegrove knows only "
+            f"format {FORMAT}. Upgrade sitegrove."
+        )
+
+
+def _set_up(database: Database) -> None:
+    version = database.read("schema/server_version")[0]["version"]
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_SERVER:
+        raise StoreError(f"sitegrove needs Neo4j 5.26 or later, and this server is {version}.")
+
+    def create(transaction: Transaction) -> None:
+        for command in statement("schema/indexes").split(";\n"):
+            transaction.run(command).consume()
+
+    try:
+        database.transact(create)
+    except StoreError:
+        # IF NOT EXISTS is checked before the lock is taken, so of two first connections one
+        # can fail. By then the other has committed every index.
+        database.transact(create)
+    database.read("schema/await_index", name="sitegrove_key")
+    database.write("schema/set_format", format=FORMAT)
