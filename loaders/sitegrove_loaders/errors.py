@@ -11,3 +11,7 @@ class SourceError(SitegroveError):
 
 class PageError(SitegroveError):
     """One page is refused. The rest of its site goes on."""
+
+
+class SitegroveWarning(UserWarning):
+    """A result is less than it seems: a partial crawl, or a correction that was left out."""

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
+MAX_PAGE_BYTES = 32 << 20  # of HTML, once content codings are undone
+
 
 class State(StrEnum):
     """Why an address on the site is no page."""

@@ -6,11 +6,12 @@ import re
 from collections.abc import Callable
 
 from sitegrove_loaders import urls
+from sitegrove_loaders.errors import PageError
 from sitegrove_loaders.parse.document import Element, read_document
 from sitegrove_loaders.parse.selectors import compile_selector
 from sitegrove_loaders.parse.trails import find_trails
 from sitegrove_loaders.parse.walk import Walk
-from sitegrove_loaders.records import Head, Link, Mark, Page, ParseOptions, Response
+from sitegrove_loaders.records import MAX_PAGE_BYTES, Head, Link, Mark, Page, ParseOptions, Response
 
 MAX_TITLE_LENGTH = 500
 # HTML, "shared declarative refresh steps"
@@ -24,6 +25,8 @@ _STUB_CHARACTERS = 500
 
 def parse_page(response: Response, options: ParseOptions) -> Page:
     """Parse one response. Raises `PageError` past a limit."""
+    if len(response.body) > MAX_PAGE_BYTES:
+        raise PageError(f"larger than {MAX_PAGE_BYTES >> 20} MiB")
     root, encoding = read_document(response.body, response.content_type)
     tags: dict[str, list[Element]] = {
         tag: [] for tag in ("base", "frameset", "h1", "link", "meta", "script", "title")

@@ -48,7 +48,7 @@ class Corrected:
 def read_corrections(text: str) -> list[Correction]:
     """Parse the file. A line that is no correction is an error."""
     corrections = []
-    for number, raw in enumerate(text.splitlines(), 1):
+    for number, raw in enumerate(text.split("\n"), 1):
         line = raw.strip().strip(",;\t")
         if not line.strip('",; ') or line.lstrip('"').startswith("#"):
             continue

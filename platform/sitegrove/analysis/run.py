@@ -26,7 +26,7 @@ def analyze_capture(capture: Capture, settings: Settings, corrections: str = "")
     corrected = apply_corrections(capture, tree, roles, read_corrections(corrections))
     tree, roles = corrected.tree, corrected.roles
     sections = find_sections(capture, tree, roles, corrected.names)
-    model = load_model(settings.model)
+    model = load_model(settings.model, settings.encoder)
     return Analysis(
         settings=settings,
         trails=trails,

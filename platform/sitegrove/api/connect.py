@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from sitegrove.connection import configured_connection
 from sitegrove.server import ensure_running
 from sitegrove.store import Store
+from sitegrove_loaders.errors import SitegroveWarning
 from sitegrove_loaders.records import Progress
+
+if TYPE_CHECKING:
+    from sitegrove.results import Snapshot
 
 
 def silent(line: str) -> None:
@@ -19,3 +25,12 @@ def silent(line: str) -> None:
 def open_store(progress: Progress = silent) -> Iterator[Store]:
     with Store(configured_connection() or ensure_running(progress)) as store:
         yield store
+
+
+def read_site(site: str, *, texts: bool = False) -> Snapshot:
+    """A site's current snapshot. Warns if pages are missing from it."""
+    with open_store() as store:
+        snapshot = store.read(site, texts=texts)
+    if reason := snapshot.capture.origin.partial:
+        warnings.warn(f"{site} is partial: {reason}", SitegroveWarning, stacklevel=3)
+    return snapshot

@@ -33,14 +33,14 @@ def print_json(value: object, indent: int | None = None) -> None:
     print(_UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
 
 
-def print_table(rows: Sequence[Mapping[str, object]]) -> None:
+def print_table(rows: Sequence[Mapping[str, object]], *, drop_empty: bool = False) -> None:
     """Rows under their keys, in columns; numbers go to the right."""
     from rich.cells import cell_len
 
     if not rows:
         say("No rows.", error=True)
         return
-    names = list(rows[0])
+    names = [n for n in rows[0] if not drop_empty or any(row[n] is not None for row in rows)]
     numeric = [any(type(row[name]) in (int, float) for row in rows) for name in names]
     lines = [names, *([_cell(row[name]) for name in names] for row in rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]

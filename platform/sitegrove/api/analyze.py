@@ -1,0 +1,146 @@
+"""The main job: from a source, or from stored facts, to a published snapshot."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from sitegrove import server
+from sitegrove.analysis.corrections import read_corrections
+from sitegrove.analysis.run import analyze_capture
+from sitegrove.api.connect import open_store, silent
+from sitegrove.api.naming import Source, default_name, locate
+from sitegrove.api.remembered import Remembered, recall, remember
+from sitegrove.connection import configured_connection
+from sitegrove.home import site_folder
+from sitegrove.models import load_model
+from sitegrove.output.summary import Summary, summarize
+from sitegrove.settings import Settings, choose_settings
+from sitegrove.store import Store, check_site_name
+from sitegrove_loaders.capture.builder import CaptureBuilder
+from sitegrove_loaders.capture.facts import Capture
+from sitegrove_loaders.crawl.options import CrawlOptions
+from sitegrove_loaders.errors import SitegroveWarning
+from sitegrove_loaders.parse.pool import ParsePool
+from sitegrove_loaders.parse.selectors import compile_selector
+from sitegrove_loaders.records import Origin, ParseOptions, Progress
+from sitegrove_loaders.sources import SourceOptions, read_source, seed_urls
+
+
+def analyze(
+    source: Source | Sequence[Source],
+    *,
+    site: str | None = None,
+    crawl: CrawlOptions | None = None,
+    base_url: str | None = None,
+    scope: str | None = None,
+    as_of: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    ignore_parameters: Sequence[str] = (),
+    text_selector: str | None = None,
+    trail_selector: str | None = None,
+    corrections: str | Path | None = None,
+    settings: Mapping[str, object] | None = None,
+    workers: int = 0,
+    progress: Progress = silent,
+) -> Summary:
+    """Read a site from a URL, a folder or files, analyse it and store it.
+
+    The keywords are the flags of `sitegrove analyze`. `workers` processes parse pages; with any,
+    a script must guard its top level with `if __name__ == "__main__"`.
+    """
+    located = locate(source)
+    name = default_name(located, scope or base_url) if site is None else site
+    check_site_name(name)
+    options = recall(name, corrections, trail_selector, text_selector)
+    chosen = choose_settings(settings or {})
+    _fail_early(options, chosen, progress)
+
+    crawl = crawl or CrawlOptions()
+    parsing = ParseOptions(
+        options.text_selector or None, options.trail_selector or None, tuple(ignore_parameters)
+    )
+    reading = SourceOptions(base_url, scope, as_of, crawl.max_pages, columns or {})
+    with ParsePool(parsing, workers) as pool:
+        capture = _capture(name, located, crawl, reading, pool, progress)
+    with open_store(progress) as store:
+        return _publish(store, name, capture, chosen, options, None, progress)
+
+
+def reanalyze(
+    site: str,
+    *,
+    corrections: str | Path | None = None,
+    settings: Mapping[str, object] | None = None,
+    progress: Progress = silent,
+) -> Summary:
+    """Analyse a stored site again from the graph alone. Settings not given stay as they were."""
+    with open_store(progress) as store:
+        progress(f"Reading {site}")
+        old = store.read(site)
+        options = recall(site, corrections)
+        if corrections is None and not options.corrections_file:
+            options = replace(options, corrections=old.analysis.corrections)
+        chosen = choose_settings(settings or {}, old.analysis.settings)
+        return _publish(store, site, old.capture, chosen, options, old.id, progress)
+
+
+def _fail_early(options: Remembered, settings: Settings, progress: Progress) -> None:
+    """Raise now whatever would otherwise be raised after a crawl of hours."""
+    for selector in filter(None, (options.text_selector, options.trail_selector)):
+        compile_selector(selector)
+    read_corrections(options.corrections)
+    if configured_connection():
+        with open_store():
+            pass
+    else:
+        server.launch(progress)
+    load_model(settings.model, settings.encoder)
+
+
+def _capture(
+    name: str,
+    located: str | list[Path],
+    crawl: CrawlOptions,
+    reading: SourceOptions,
+    pool: ParsePool,
+    progress: Progress,
+) -> Capture:
+    builder = CaptureBuilder()
+
+    def fetch(start: str, seeds: Sequence[str] = ()) -> Origin:
+        from sitegrove_loaders.crawl import crawler  # reading files needs no HTTP client
+
+        journal = site_folder(name) / "journal"
+        return crawler.crawl(start, crawl, pool, builder.add, journal, progress, seeds)
+
+    if isinstance(located, str):
+        origin = fetch(located)
+    elif seeds := seed_urls(located):
+        origin = fetch(reading.base_url or seeds[0], seeds)
+    else:
+        origin = read_source(located, reading, pool, builder.add, progress)
+    progress(f"Linking {len(builder):,} pages")
+    return builder.finish(origin)
+
+
+def _publish(
+    store: Store,
+    name: str,
+    capture: Capture,
+    settings: Settings,
+    options: Remembered,
+    replaces: str | None,
+    progress: Progress,
+) -> Summary:
+    with store.draft(name, capture) as draft:
+        progress(f"Analysing {len(capture.pages):,} pages")
+        analysis = analyze_capture(capture, settings, options.corrections)
+        progress(f"Loading {len(capture.pages):,} pages and {len(capture.links):,} links")
+        snapshot = draft.publish(analysis, replaces)
+    remember(name, options)
+    for problem in analysis.problems:
+        warnings.warn(problem, SitegroveWarning, stacklevel=3)
+    return summarize(snapshot, store.connection.browser_url)

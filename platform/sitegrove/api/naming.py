@@ -1,0 +1,50 @@
+"""What a source is, and what its site is called."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import unquote
+
+from sitegrove_loaders.errors import SourceError
+from sitegrove_loaders.urls import folder_of, normalize
+
+Source = str | os.PathLike[str]
+_NAME_LENGTH = 100
+
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]+://", re.I)
+_FILE_SUFFIXES = re.compile(r"(?:\.(?:warc|wacz|arc|gz|csv|tsv|xlsx|jl|jsonl|txt|xml))+$", re.I)
+_BARE_HOST = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?(?:/.*)?", re.I)
+
+
+def locate(source: Source | Sequence[Source]) -> str | list[Path]:
+    """A URL to crawl, or the files and folders to read."""
+    given = [source] if isinstance(source, str | os.PathLike) else list(source)
+    texts = [os.fspath(item) for item in given]
+    if not texts or not all(text.strip() for text in texts):
+        raise SourceError("No source was given. Name a URL, a folder or a file.")
+    if any(_SCHEME.match(text.strip()) for text in texts):
+        if len(texts) > 1:
+            raise SourceError("A URL must be the only source. `sitegrove batch` takes several.")
+        if not normalize(texts[0]):
+            raise SourceError("The source is no valid http or https address.")
+        return texts[0].strip()
+    paths = [Path(os.path.expanduser(text)) for text in texts]
+    for text, path in zip(texts, paths, strict=True):
+        if not os.path.exists(path):
+            is_host = _BARE_HOST.fullmatch(text) and not _FILE_SUFFIXES.search(text)
+            hint = f" To crawl it, write https://{text}" if is_host else ""
+            raise SourceError(f"There is no file or folder {text}.{hint}")
+    return paths
+
+
+def default_name(located: str | Sequence[Path], address: str | None = None) -> str:
+    """The host and folder of the site's address if one is given, else the file's name."""
+    url = located if isinstance(located, str) else address
+    if url and (url := normalize(url if "://" in url else f"http://{url}")):
+        name = unquote(folder_of(url)).partition("://")[2].strip("/").removeprefix("www.")
+    else:
+        name = _FILE_SUFFIXES.sub("", Path(located[0]).resolve().name)
+    return re.sub(r"[^\w.]+", "-", name).strip("-")[:_NAME_LENGTH] or "site"

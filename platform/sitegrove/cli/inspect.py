@@ -1,0 +1,47 @@
+"""`inspect`."""
+
+from typing import Annotated
+
+import typer
+
+from sitegrove.cli.console import JsonOption, print_json, say
+from sitegrove.cli.options import TextSelector, TrailSelector
+from sitegrove_loaders.errors import SourceError
+
+app = typer.Typer()
+
+
+@app.command()
+def inspect(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Saved HTML pages.")],
+    url: Annotated[str | None, typer.Option(help="The address that they came from.")] = None,
+    text_selector: TextSelector = None,
+    trail_selector: TrailSelector = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show the title, text and breadcrumb trail of saved pages. Needs no database.
+
+    Example: sitegrove inspect page.html --url https://example.org/shop/kettle
+    """
+    from sitegrove.api.inspect import inspect
+
+    failed = False
+    for file in files:
+        try:
+            page = inspect(
+                file, url=url, text_selector=text_selector, trail_selector=trail_selector
+            )
+        except SourceError as error:
+            say(str(error), error=True)
+            failed = True
+            continue
+        if as_json:
+            print_json(page)
+            continue
+        trail = " > ".join(step["name"] for step in page["trail"])
+        say(f"{page['file']}\n  Title     {page['title']}")
+        say(f"  Trail     {f'{trail} ({source})' if (source := page['trail_source']) else 'none'}")
+        say(f"  Text      {page['words']:,} words, language {page['language'] or 'not declared'}")
+        say(f"  Abstract  {page['abstract']}\n  Links     {page['links']:,}")
+    if failed:
+        raise typer.Exit(1)

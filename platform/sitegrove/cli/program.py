@@ -1,0 +1,79 @@
+"""Joins the commands, and turns what a user can mend into one line."""
+
+import errno
+import gc
+import io
+import os
+import sys
+import warnings
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from sitegrove.cli.console import say
+from sitegrove_loaders.errors import SitegroveError, SitegroveWarning
+
+app = typer.Typer(
+    name="sitegrove",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # loading rich's help takes longer than all else in `--help`
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for _name in "analyze batch sites structure search query browse report export diff inspect snapshots prune backup restore".split():
+    if find_spec(f"sitegrove.cli.{_name}"):
+        app.add_typer(import_module(f"sitegrove.cli.{_name}").app)
+for _name in ("model", "server"):
+    if find_spec(f"sitegrove.cli.{_name}"):
+        app.add_typer(import_module(f"sitegrove.cli.{_name}").app, name=_name)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        say(f"sitegrove {version('sitegrove')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Recover a website's structure, and keep it in Neo4j.
+
+    Example: sitegrove analyze https://example.org/
+    """
+
+
+def run() -> None:
+    # A run makes millions of small objects and hardly a cycle, and its matrices are too small
+    # to gain from threads.
+    gc.set_threshold(200_000, 50, 100)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    show_other = warnings.showwarning
+    warnings.showwarning = lambda message, category, *rest: (  # type: ignore[assignment]
+        say(str(message), error=True)
+        if issubclass(category, SitegroveWarning)
+        else show_other(message, category, *rest)
+    )
+    try:
+        app(prog_name="sitegrove")
+    except SitegroveError as error:
+        _fail(str(error))
+    except OSError as error:  # the machine's state, not a bug: a full disk, a missing permission
+        place = f": {error.filename}" if error.filename else ""
+        advice = " Free some space and run it again." if error.errno == errno.ENOSPC else ""
+        _fail(f"{error.strerror or error}{place}.{advice}")
+
+
+def _fail(message: str) -> None:
+    say(f"Error: {' '.join(message.splitlines())}", error=True)
+    sys.exit(1)

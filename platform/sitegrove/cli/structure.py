@@ -1,0 +1,107 @@
+"""`tree`, `topics`, `subsites` and `explain`."""
+
+from typing import Annotated
+
+import typer
+
+from sitegrove.cli.console import JsonOption, SiteArgument, print_json, print_table, say
+from sitegrove.cli.drawing import draw_tree, subject_of
+
+app = typer.Typer()
+
+Depth = Annotated[int | None, typer.Option(min=0, help="Show this many levels below the top.")]
+
+
+@app.command()
+def tree(
+    name: SiteArgument,
+    depth: Depth = None,
+    pages: Annotated[bool, typer.Option("--pages", help="Every page, not only sections.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Show the logical tree, with each section's size and subject.
+
+    Example: sitegrove tree docs --depth 2
+    """
+    from sitegrove.api.structure import tree
+
+    rows = tree(name, depth=depth, pages=pages)
+    if as_json:
+        print_json(rows)
+        return
+    remarks = (row["url"] if pages else subject_of(row["domain"], row["terms"]) for row in rows)
+    draw_tree(
+        [(r["depth"], r["title"], r["pages"], text) for r, text in zip(rows, remarks, strict=True)]
+    )
+
+
+@app.command()
+def topics(name: SiteArgument, depth: Depth = None, as_json: JsonOption = False) -> None:
+    """Show the topic forest, with the pages filed under each topic and where it came from.
+
+    Example: sitegrove topics docs --depth 2
+    """
+    from sitegrove.api.structure import topics
+
+    rows = topics(name, depth=depth)
+    if as_json:
+        print_json(rows)
+    elif rows:
+        draw_tree(
+            [(r["depth"], r["name"], r["pages"], f"{r['source']}  {r['url'] or ''}") for r in rows]
+        )
+    else:
+        say(f"{name} has no topics.")
+
+
+@app.command()
+def subsites(name: SiteArgument, as_json: JsonOption = False) -> None:
+    """Show where a portal splits, and why.
+
+    Example: sitegrove subsites portal
+    """
+    from sitegrove.api.connect import read_site
+    from sitegrove.output.summary import summarize
+
+    summary = summarize(read_site(name))
+    if as_json:
+        print_json(summary["subsites"])
+    elif summary["subsites"]:
+        print_table(summary["subsites"])
+        say(f"{summary['outside_subsites']:,} pages are outside every sub-site.")
+    else:
+        verdict = ", ".join(filter(None, (summary["verdict"], summary["domain"])))
+        say(f"{name} has no sub-sites. Its verdict is {verdict}.")
+
+
+@app.command()
+def explain(
+    name: SiteArgument,
+    url: Annotated[str, typer.Argument(metavar="URL", help="A page's URL or path.")],
+    as_json: JsonOption = False,
+) -> None:
+    """Say where a page hangs, and why.
+
+    Example: sitegrove explain docs topics/db/models.html
+    """
+    from sitegrove.api.structure import explain
+
+    page = explain(name, url)
+    if as_json:
+        print_json(page)
+        return
+    say(" > ".join([*page["path"], page["title"] or page["url"]]))
+    say(f"  {page['url']}")
+    say(f"  Role       {page['role']}{'; no page links to it' if page['unlinked'] else ''}")
+    subsite = f", in the sub-site {page['subsite']}" if page["subsite"] else ""
+    say(f"  Subject    {page['domain'] or 'unknown'}{subsite}")
+    if page["trail"]:
+        say(f"  Trail      {' > '.join(page['trail'])}")
+    if not (parent := page["parent"]):
+        say("  Parent     none: this is the root")
+        return
+    say(f"  Parent     {parent['title']} ({parent['url']}), confidence {page['confidence']:.2f}")
+    for n, reason in enumerate(page["evidence"]):
+        say(f"  {'' if n else 'Because':<11}{reason}")
+    if other := page["runner_up"]:
+        say(f"  Runner-up  {other['title']} ({other['url']})")

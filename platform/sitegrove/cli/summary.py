@@ -1,0 +1,75 @@
+"""The summary that ends an analysis."""
+
+from __future__ import annotations
+
+import shlex
+from typing import TYPE_CHECKING
+
+from sitegrove.cli.console import say
+from sitegrove.cli.drawing import draw_tree, subject_of
+
+if TYPE_CHECKING:
+    from sitegrove.output.summary import Summary
+
+_BRANCHES = 10
+_EXAMPLES = 3
+_SKIPPED = {"blocked": "blocked", "not_fetched": "not fetched", "not_html": "not HTML"}
+
+
+def print_summary(summary: Summary) -> None:
+    name = shlex.quote(summary["site"])
+    failures, subsites = summary["failures"], summary["subsites"]
+    counts = [f"{summary['pages']:,} pages", *([f"{len(failures):,} failed"] if failures else [])]
+    counts += [f"{n:,} {_SKIPPED[state]}" for state, n in summary["skipped"].items() if n]
+    state = f"PARTIAL, {summary['partial']}" if summary["partial"] else "complete"
+    _lines("Site", f"{summary['site']}  {summary['root']}")
+    _lines(summary["source"].title()[:9], f"{', '.join(counts)}: {state}")
+    _lines("Links", f"{summary['links']:,} page pairs, {summary['content_links']:,} in content")
+    _lines("Note", *summary["notes"])
+    say()
+    _draw_top(summary, name)
+    say()
+    _lines("Verdict", _verdict(summary))
+    if subsites:
+        shown = [f"{s['title']}: {s['domain']}, {s['pages']:,} pages" for s in subsites[:_BRANCHES]]
+        outside = f"{len(subsites)} in all, and {summary['outside_subsites']:,} pages outside them"
+        _lines("Sub-sites", *shown, outside)
+    _lines("Topics", f"{summary['topics']:,}: sitegrove topics {name}")
+    failed = [f"{failure['url']} ({failure['reason']})" for failure in failures[:_EXAMPLES]]
+    if len(failures) > _EXAMPLES:
+        failed.append(f"{len(failures) - _EXAMPLES:,} more: sitegrove query broken --site {name}")
+    _lines("Failed", *failed)
+    if summary["doubtful"]:
+        _lines(
+            "Doubtful", f"{summary['doubtful']:,} parents: sitegrove query doubtful --site {name}"
+        )
+    _lines("Report", f"sitegrove report {name}")
+    _lines(
+        "Browser", "  or  ".join(filter(None, (f"sitegrove browse {name}", summary["browser_url"])))
+    )
+
+
+def _lines(label: str, *lines: str) -> None:
+    for n, line in enumerate(lines):
+        say(f"{'' if n else label:<10}{line}")
+
+
+def _draw_top(summary: Summary, name: str) -> None:
+    rows = summary["tree"]
+    if len(rows) > 2 * _BRANCHES:
+        rows = [row for row in rows if row["depth"] <= 1]
+    shown = rows if len(rows) <= 2 * _BRANCHES else rows[: _BRANCHES + 1]
+    drawn: list[tuple[int, str, int | None, str]] = [
+        (row["depth"], row["title"], row["pages"], subject_of(row["domain"], row["terms"]))
+        for row in shown
+    ]
+    if len(shown) < len(rows):
+        drawn.append((1, f"{len(rows) - len(shown):,} more", None, f"sitegrove tree {name}"))
+    draw_tree(drawn)
+
+
+def _verdict(summary: Summary) -> str:
+    if summary["verdict"] == "unknown" or summary["ratio"] is None:
+        return "unknown: too little text that the domain model knows"
+    subject = f"single, {summary['domain']}" if summary["domain"] else "mixed"
+    return f"{subject} (the top domain scores {summary['ratio']:.1f} times the second)"
