@@ -5,26 +5,32 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from sitegrove_loaders.parse.trails.declared import Element, Resolve, declared_trails
-from sitegrove_loaders.records import Crumb, Trail
+from sitegrove_loaders.parse.trails.features import Context
+from sitegrove_loaders.parse.trails.selected import selected_trail
+from sitegrove_loaders.parse.trails.visible import visible_trails
+from sitegrove_loaders.parse.trails.words import letters
+from sitegrove_loaders.records import Trail
+
+LIKELY = 0.4
+# Unlikely rows are kept too, since the rest of the site may vouch for them.
+_CONCEIVABLE = 0.004
+_MAX_DECLARED = 4
+_MAX_VISIBLE = 3
 
 
 def find_trails(
     root: Element, url: str, resolve: Resolve, title: str, heading: str, selector: str | None
 ) -> tuple[Trail, ...]:
-    """The few likeliest trails of a page."""
-    trails = list(declared_trails(root, resolve))[:4]
-    for element in root.iter("div", "nav", "ol", "ul", "p"):
-        if "crumb" in element.get("class", "") + element.get("id", ""):
-            links = element.iter("a")
-            crumbs = [
-                Crumb("".join(a.itertext()).strip(), resolve(a.get("href", ""))) for a in links
-            ]
-            if crumbs:
-                trails.append(Trail(tuple(crumbs), "visible", 0.9, 1))
-                break
-    return tuple(trails)
+    """The few likeliest trails of a page: declared ones first, then visible ones by score."""
+    if selector:
+        trail = selected_trail(root, selector, resolve)
+        return (trail,) if trail else ()
+    declared = list(dict.fromkeys(declared_trails(root, resolve)))[:_MAX_DECLARED]
+    rows = visible_trails(root, Context(url, letters(title), letters(heading)), resolve)
+    visible = sorted((row for row in rows if row.score >= _CONCEIVABLE), key=lambda t: -t.score)
+    return (*declared, *visible[:_MAX_VISIBLE])
 
 
 def best_trail(trails: Sequence[Trail]) -> Trail | None:
     """The trail of a page that is read without its site."""
-    return max((t for t in trails if t.score >= 0.5), key=lambda t: t.score, default=None)
+    return max((t for t in trails if t.score >= LIKELY), key=lambda t: t.score, default=None)

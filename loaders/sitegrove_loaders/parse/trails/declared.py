@@ -6,6 +6,7 @@ import html
 import json
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any
 
 from lxml import etree
@@ -28,7 +29,8 @@ def declared_trails(root: Element, resolve: Resolve) -> Iterator[Trail]:
     """Each declared list as a trail of its own, in document order within a syntax."""
     for source, steps in (*_json_ld(root), *_attributes(root)):
         if crumbs := _crumbs(steps, resolve):
-            yield Trail(crumbs, source)
+            # Plug-ins declare a lone step where they know no trail; the page may show a better one.
+            yield Trail(crumbs, source, 1.0 if len(crumbs) > 1 else 0.5)
 
 
 def _crumbs(steps: list[Step], resolve: Resolve) -> tuple[Crumb, ...]:
@@ -44,7 +46,15 @@ def _crumbs(steps: list[Step], resolve: Resolve) -> tuple[Crumb, ...]:
         url = resolve(href) if href else None
         if text or url:
             crumbs.append(Crumb(text, url))
+    if _runs_upward(crumbs):
+        crumbs.reverse()
     return tuple(crumbs) if any(crumb.name for crumb in crumbs) else ()
+
+
+def _runs_upward(crumbs: list[Crumb]) -> bool:
+    """Whether each address lies above the one before, as when a list is numbered from its end."""
+    urls = [crumb.url or "" for crumb in crumbs]
+    return len(urls) > 2 and all(b and a != b and a.startswith(b) for a, b in pairwise(urls))
 
 
 def _json_ld(root: Element) -> Iterator[tuple[str, list[Step]]]:

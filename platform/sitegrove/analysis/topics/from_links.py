@@ -1,0 +1,106 @@
+"""Topics for a site without trails: from its logical tree, its menus and its site-map page."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container
+
+import numpy as np
+
+from sitegrove.analysis.topics.evidence import Evidence, unlinked_key
+from sitegrove.results.arrays import Flags, Ints
+from sitegrove_loaders.capture.facts import Capture
+from sitegrove_loaders.records import Mark, Region
+
+_SITE_MAP = re.compile(
+    r"\bsite[-_ ]?(?:map|index)\b|plan[-_ ]du[-_ ]site|mapa[-_ ](?:del?[-_ ]sitio|do[-_ ]site|web)"
+    r"|mappa del sito|seiten[uü]bersicht|карта сайта"
+    r"|[网站][站点]地图|網站(?:地圖|導覽)|サイトマップ",
+    re.I,
+)
+_MENU_SHARE = 0.3  # of the site's pages, on which an entry must stand
+
+
+def tree_evidence(
+    capture: Capture, parent: Ints, keys: list[str], topics: Container[str]
+) -> Evidence:
+    """The pages with children, and the further `topics`, each under its parent in the tree."""
+    evidence = Evidence("tree")
+    parents = parent.tolist()
+    heads = {
+        keys[above] for n, above in enumerate(parents) if above >= 0 and keys[above] != keys[n]
+    }
+    heads.add(keys[capture.root])
+    for page, (key, above) in enumerate(zip(keys, parents, strict=True)):
+        if key == capture.pages[page].url and (key in heads or key in topics):
+            evidence.structure.topics[key] += 1
+            if above >= 0 and keys[above] != key:
+                evidence.structure.add_path((keys[above], key))
+    return evidence
+
+
+def menu_evidence(capture: Capture, keys: list[str]) -> Evidence:
+    """The entries of the menus that most pages carry, nested as their lists are."""
+    rows = capture.occurrences
+    in_menu = np.isin(rows["region"], (Region.NAVIGATION, Region.HEADER)) & (rows["depth"] > 0)
+    nested = rows["template"] & (rows["under"] >= 0) & (rows["region"] != Region.FOOTER)
+    needed = max(min(2, len(keys)), round(_MENU_SHARE * len(keys)))
+    return _nesting("menu", capture, keys, in_menu | nested, needed)
+
+
+def site_map_evidence(capture: Capture, keys: list[str]) -> Evidence:
+    """The headings of the pages that call themselves a site map."""
+    maps = [
+        number
+        for number, page in enumerate(capture.pages)
+        if _SITE_MAP.match(page.head.heading or page.head.title)
+        or _SITE_MAP.match(page.url.rstrip("/").rpartition("/")[2])
+    ]
+    rows = capture.occurrences
+    listed = np.isin(rows["source"], maps) & ~rows["template"] & (rows["region"] == Region.CONTENT)
+    evidence = _nesting("sitemap", capture, keys, listed, 1)
+    # A site map also lists plain pages, which are filed under topics and are none themselves.
+    structure = evidence.structure
+    heads = {parent for parent, _ in structure.pairs}
+    for parent, child in [pair for pair in structure.pairs if pair[1] not in heads]:
+        del structure.pairs[parent, child]
+        if (page := capture.find(child)) is not None:
+            evidence.filed.add((page, parent))
+    for key in structure.topics.keys() - heads:
+        del structure.topics[key]
+    return evidence
+
+
+def _nesting(
+    source: str, capture: Capture, keys: list[str], picked: Flags, needed: int
+) -> Evidence:
+    """Topics from picked occurrences that recur `needed` times, each under the link above it."""
+    rows = capture.occurrences
+    picked = picked & (rows["target"] < len(keys)) & (rows["marks"] & Mark.FRAGMENT == 0)
+    entries = rows[["source", "target", "anchor", "under", "heading"]][np.flatnonzero(picked)]
+    offset = entries["under"]
+    if source == "sitemap":
+        offset = np.where(offset >= 0, offset, entries["heading"])
+    page_starts = np.searchsorted(rows["source"], np.arange(len(keys)))
+    at = page_starts[entries["source"]] + np.maximum(offset, 0)
+    # Each entry's leader: a page, -1 for none, or below that the anchor of a link to nowhere.
+    leader = rows["target"][at].astype(np.int64)
+    leader = np.where(leader == entries["source"], -2 - rows["anchor"][at], leader)
+    leader[(offset < 0) | (leader >= len(keys))] = -1
+    codes = (leader + len(capture.anchors) + 2) * len(keys) + entries["target"]
+    _, firsts, counts = np.unique(codes, return_index=True, return_counts=True)
+
+    evidence = Evidence(source)
+    home = keys[capture.root]
+    for first, count in zip(firsts[counts >= needed], counts[counts >= needed], strict=True):
+        above, key = int(leader[first]), keys[entries["target"][first]]
+        path = [key]
+        if above >= 0:
+            path = [keys[above], key]
+        elif above < -1 and (label := capture.anchors[-2 - above]):
+            path = [home, unlinked_key(home, label), key]
+            evidence.names[path[1]][label] += int(count)
+        if key != home and len(set(path)) == len(path):
+            evidence.structure.add_path(path, int(count))
+            evidence.names[key][capture.anchors[entries["anchor"][first]]] += int(count)
+    return evidence

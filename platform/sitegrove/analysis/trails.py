@@ -1,0 +1,123 @@
+"""The trail that each page keeps, judged by the whole site (method, section 8).
+
+A template keeps its trail in one place, so the candidates of a place stand or fall together. What
+sets trails apart from menus and pagers is that they agree: if a page's trail runs A, B, C, then
+the trail on C runs A, B.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
+
+from sitegrove.results.topics import Trails
+from sitegrove_loaders.capture.facts import Capture
+from sitegrove_loaders.parse.trails import LIKELY
+from sitegrove_loaders.records import Crumb, Trail
+
+Chain = tuple[int, ...]  # the pages that a trail leads through, without home and the page itself
+
+_AGREEMENT_OF_CHANCE = 0.6  # above this share of agreeing steps a place gains, below it loses
+_WEIGHT_OF_STEP = 2.5  # in log odds
+_MAX_STEPS_WEIGHED = 8
+_MIN_PAGES_UNCHANGED = 5
+_CLEAR = 0.9
+
+
+class _Candidate(NamedTuple):
+    trail: Trail
+    chain: Chain
+
+
+@dataclass
+class _Place:
+    """The candidates of one source and slot, across the site."""
+
+    chains: dict[int, Chain] = field(default_factory=dict)  # by page
+    scores: list[float] = field(default_factory=list)
+    wordings: set[tuple[Crumb, ...]] = field(default_factory=set)
+
+
+class _Standing(NamedTuple):
+    score: float  # what the clearer pages make of the place
+    evidence: float  # log odds from the site's agreement
+
+
+def choose_trails(capture: Capture) -> Trails:
+    """Each page's trail or None. Its score becomes the chance in the light of the whole site."""
+    candidates = _candidates(capture)
+    places: defaultdict[tuple[str, int], _Place] = defaultdict(_Place)
+    for page, own in enumerate(candidates):
+        for trail, chain in own:
+            place = places[trail.source, trail.slot]
+            if page not in place.chains:
+                place.chains[page] = chain
+                place.scores.append(trail.score)
+                place.wordings.add(trail.crumbs)
+    standings = {key: _judge(place, candidates, capture.root) for key, place in places.items()}
+
+    def chance(trail: Trail) -> float:
+        if trail.source != "visible":
+            return trail.score
+        score, evidence = standings[trail.source, trail.slot]
+        score = min(max(score, trail.score, 0.001), 0.999)
+        return 1 / (1 + (1 - score) / score * math.exp(-evidence))
+
+    accepted = [[c for c in own if chance(c.trail) >= LIKELY] for own in candidates]
+
+    def merit(candidate: _Candidate) -> float:
+        trail, chain = candidate
+        fits = bool(chain) and any(other.chain == chain[:-1] for other in accepted[chain[-1]])
+        evidence = standings[trail.source, trail.slot].evidence
+        return max(evidence, -9) / 3 + fits + 2 * trail.score + (trail.source != "visible") / 4
+
+    chosen = (max(own, key=merit).trail if own else None for own in accepted)
+    return tuple(trail and trail._replace(score=round(chance(trail), 3)) for trail in chosen)
+
+
+def _candidates(capture: Capture) -> list[list[_Candidate]]:
+    find = cache(capture.find)
+
+    def chain_of(page: int, trail: Trail) -> Chain:
+        found = (find(crumb.url) for crumb in trail.crumbs)
+        chain = list(dict.fromkeys(number for number in found if number is not None))
+        if chain and chain[-1] == page:
+            chain.pop()
+        return tuple(chain[1:] if chain and chain[0] == capture.root else chain)
+
+    return [
+        [_Candidate(trail, chain_of(page, trail)) for trail in facts.head.trails]
+        for page, facts in enumerate(capture.pages)
+    ]
+
+
+def _judge(place: _Place, candidates: list[list[_Candidate]], root: int) -> _Standing:
+    score = sorted(place.scores)[len(place.scores) * 3 // 4]
+    unchanging = len(place.wordings) == 1 and len(place.chains) >= _MIN_PAGES_UNCHANGED
+    if unchanging and (root in place.chains or score < _CLEAR):
+        return _Standing(score, -20.0)
+
+    paths = {
+        chain[:end] for chain in set(place.chains.values()) for end in range(1, len(chain) + 1)
+    }
+    agreeing = deep = differing = 0
+    for path in paths:
+        above, step = path[:-1], path[-1]
+        if place.chains.get(step) == above or any(
+            chain == above and trail.score >= LIKELY for trail, chain in candidates[step]
+        ):
+            agreeing += 1
+            deep += bool(above)
+        elif step in place.chains or step == root:
+            differing += 1
+    checked = agreeing + differing
+    if not checked:
+        return _Standing(score, 0.0)
+    lead = agreeing / checked - _AGREEMENT_OF_CHANCE
+    evidence = _WEIGHT_OF_STEP * min(checked, _MAX_STEPS_WEIGHED) * lead
+    if evidence > 0 and not deep and all(len(crumbs) < 2 for crumbs in place.wordings):
+        evidence = 0.0  # a lone link back to a section agrees as well, but is no trail
+    return _Standing(score, evidence)
