@@ -1,0 +1,27 @@
+// Which sites cover a subject, and which other stored sites does each link to? A row a snapshot.
+// $site = null: only this site, and those that link to it
+// $domain = null: the subject to score and rank by; by default, each snapshot's own
+CALL () {
+  MATCH (:Site:Sitegrove)-[:HAS]->(snapshot)
+  RETURN snapshot.id AS id, snapshot, null AS linked
+  UNION ALL
+  MATCH (other:Site:Sitegrove)
+  WITH other, split(other.url, '/') AS parts
+  WITH other, parts[2] AS name,
+    reduce(folder = '', part IN parts[2..-1] | folder + part + '/') AS folder
+  MATCH (host:Host|PastHost {name: name})
+  WHERE host.site <> other.name AND EXISTS {
+    (host)<-[link:LINKS_TO|NAV_TO]-()
+    WHERE any(url IN link.urls WHERE split(url, '://')[1] STARTS WITH folder)
+  }
+  RETURN host.snapshot AS id, null AS snapshot, other.name AS linked
+}
+WITH id, snapshot, linked ORDER BY linked
+WITH id, collect(snapshot)[0] AS snapshot, collect(linked) AS links_to
+WHERE snapshot IS NOT NULL AND ($site IS NULL OR snapshot.site = $site OR $site IN links_to)
+RETURN snapshot.site AS site, snapshot.taken_at AS taken_at, snapshot.pages AS pages,
+  snapshot.verdict AS verdict, snapshot.domain AS domain,
+  [n IN range(0, size(snapshot.domains) - 1)
+    WHERE snapshot.domains[n] = coalesce($domain, snapshot.domain) | snapshot.scores[n]][0] AS score,
+  links_to
+ORDER BY CASE WHEN $domain IS NOT NULL THEN -score END, site, taken_at

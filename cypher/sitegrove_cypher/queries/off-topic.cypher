@@ -1,0 +1,14 @@
+// Which pages do not fit their section? The worst fit comes first.
+// Fit is the page's score for its section's domain, as a share of its top score.
+// $site: the site's name
+// $words = 30: shorter pages are left out
+MATCH (:Site {name: $site})-[:CURRENT]->(snapshot)
+MATCH (section:Section {site: $site})
+WHERE section.domain IS NOT NULL
+WITH section,
+  [n IN range(0, size(snapshot.domains) - 1) WHERE snapshot.domains[n] = section.domain][0] AS n
+MATCH (section)<-[:IN_SECTION]-(page)
+WHERE page.own_domain <> section.domain AND page.words >= $words AND page.score > 0
+RETURN page.url AS url, page.title AS title, page.own_domain AS domain, section.title AS section,
+  section.domain AS section_domain, page.scores[n] / page.score AS fit
+ORDER BY fit, url

@@ -1,0 +1,143 @@
+"""Ask the graph a named question, or any read-only Cypher."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sitegrove.api.connect import open_store
+from sitegrove.api.query_parameters import checked_values, page_url, search_figures
+from sitegrove.store import QUERY_SECONDS, SnapshotInfo, Store, UnknownSiteError
+from sitegrove_cypher import names
+from sitegrove_cypher.library import NamedQuery, named_query
+from sitegrove_loaders.errors import SitegroveError, SitegroveWarning
+
+if TYPE_CHECKING:
+    import pandas
+
+
+def query(
+    name_or_cypher: str,
+    *,
+    site: str | None = None,
+    parameters: Mapping[str, object] | None = None,
+    search_console: str | Path | None = None,
+    timeout: float = QUERY_SECONDS,
+) -> list[dict[str, Any]]:
+    """The rows of a named query, or of any Cypher that only reads.
+
+    `site` is bound to `$site`, and the figures of a Search Console export to `$search`.
+    """
+    columns, rows = query_table(name_or_cypher, site, parameters, search_console, timeout)
+    return [dict(zip(columns, row, strict=True)) for row in rows]
+
+
+def query_frame(
+    name_or_cypher: str,
+    *,
+    site: str | None = None,
+    parameters: Mapping[str, object] | None = None,
+    search_console: str | Path | None = None,
+    timeout: float = QUERY_SECONDS,
+) -> pandas.DataFrame:
+    """The answer of `query` as a pandas frame."""
+    try:
+        import pandas
+    except ImportError as error:
+        raise SitegroveError("Frames need pandas: pip install 'sitegrove[tables]'.") from error
+    columns, rows = query_table(name_or_cypher, site, parameters, search_console, timeout)
+    return pandas.DataFrame(rows, columns=columns)
+
+
+def find_query(name_or_cypher: str) -> NamedQuery | None:
+    """The query of that name, or None for Cypher. No statement is a single word."""
+    typed = name_or_cypher.strip()
+    if not re.fullmatch(r"[\w-]+", typed):
+        return None
+    name, known = typed.lower().replace("_", "-"), names("queries")
+    if name in known:
+        return named_query(name)
+    near = get_close_matches(name, known, n=1) or [other for other in known if name in other]
+    hint = f"Did you mean {near[0]}?" if near else "`sitegrove query --list` shows them all."
+    raise SitegroveError(f"There is no query {typed!r}. {hint}")
+
+
+def query_table(
+    name_or_cypher: str,
+    site: str | None,
+    parameters: Mapping[str, object] | None,
+    search_console: str | Path | None,
+    timeout: float,
+) -> tuple[list[str], list[list[Any]]]:
+    """The answer of `query` as the names of its columns, and its rows."""
+    if not 0 < timeout <= 86_400:
+        raise SitegroveError("The timeout must be above 0 seconds, and a day at most.")
+    named = find_query(name_or_cypher)
+    cypher = named.cypher if named else name_or_cypher
+    values = dict(parameters or {})
+    if named:
+        values = named.defaults | checked_values(named, values)
+    if site is not None:
+        values["site"] = site
+    if search_console is not None and "$search" not in cypher:
+        raise SitegroveError("This query does not use $search, Search Console's figures.")
+    for parameter in named.parameters if named else ():
+        if parameter.name not in (*values, "site"):
+            raise SitegroveError(
+                f"This query needs {parameter.meaning}. Add --param {parameter.name}=VALUE."
+            )
+
+    with open_store() as store:
+        if "site" not in values and ("$site" in cypher or search_console is not None):
+            values["site"] = _only_site(store)
+        snapshots = _snapshots(store, values.get("site"), bool(named or search_console))
+        if named:
+            _check_references(store, named, snapshots, values)
+        if search_console is not None:
+            values["search"] = search_figures(store, snapshots[0], Path(search_console))
+        return store.table(cypher, values, timeout=timeout)
+
+
+def _only_site(store: Store) -> str:
+    sites = [info.site for info in store.sites()]
+    if not sites:
+        raise SitegroveError("No site is stored yet. Run `sitegrove analyze URL`.")
+    if len(sites) > 1:
+        listed = ", ".join(sites[:5]) + (", ..." if len(sites) > 5 else "")
+        raise SitegroveError(f"Name a site with --site. These are stored: {listed}")
+    return sites[0]
+
+
+def _snapshots(store: Store, site: object, needed: bool) -> list[SnapshotInfo]:
+    """Users' own Cypher may ask about a site that is not there, so for it that is a warning."""
+    if site is None:
+        return []
+    try:
+        snapshots = store.snapshots(str(site))
+    except UnknownSiteError as error:
+        if needed:
+            raise
+        warnings.warn(str(error), SitegroveWarning, stacklevel=4)
+        return []
+    if reason := snapshots[0].partial:
+        warnings.warn(f"{site} is partial: {reason}", SitegroveWarning, stacklevel=4)
+    return snapshots
+
+
+def _check_references(
+    store: Store, named: NamedQuery, snapshots: list[SnapshotInfo], values: dict[str, object]
+) -> None:
+    """A page, site or snapshot that is not there would look like an answer with no rows."""
+    if values.get("url") is not None:
+        values["url"] = page_url(store, snapshots[0], str(values["url"]))
+    if values.get("old_site") is not None:
+        store.snapshots(str(values["old_site"]))
+    elif ":PastPage" in named.cypher:
+        since = str(values.get("since") or "")
+        if not any(earlier.taken_at[: len(since)] <= since for earlier in snapshots[1:]):
+            when = f"from {since} or before" if since else "to compare with"
+            raise SitegroveError(f"{snapshots[0].site} has no earlier snapshot {when}.")
