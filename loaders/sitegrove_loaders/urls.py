@@ -18,6 +18,7 @@ MAX_URL_LENGTH = 4000
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
 _CREDENTIALS = re.compile(r"^(https?://)[^/]*@")
+_PORT = re.compile(r":\d+$")
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*", re.I)
 _NO_CONTENT = re.compile(
     r"(?:utm_\w*|gclid|fbclid|msclkid|jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken"
@@ -103,6 +104,19 @@ def folder_of(url: str) -> str:
 def host_of(url: str) -> str:
     """The host, with its port unless that is the default."""
     return url.split("/", 3)[2]
+
+
+def origin_of(url: str) -> str:
+    """The scheme, host and port, without a last slash."""
+    return url[: url.index("/", 8)]
+
+
+def is_same_site(url: str, other: str) -> bool:
+    """Whether two addresses differ in no more than their paths, `www.` and a move to https."""
+    host, other_host = (host_of(address).removeprefix("www.") for address in (url, other))
+    if url.startswith("http:") and other.startswith("https:"):  # which may have its own port
+        return _PORT.sub("", host) == _PORT.sub("", other_host)
+    return host == other_host
 
 
 def without_index_file(url: str) -> str:

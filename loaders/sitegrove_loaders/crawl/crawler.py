@@ -1,0 +1,260 @@
+"""A live site to records."""
+
+from __future__ import annotations
+
+import hashlib
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sitegrove_loaders.crawl import start
+from sitegrove_loaders.crawl.answers import Answer, interpret
+from sitegrove_loaders.crawl.causes import NEARLY_EMPTY, Findings, explain_start, is_login
+from sitegrove_loaders.crawl.client import BUSY, OUT_OF_TIME, PAGE, Client
+from sitegrove_loaders.crawl.frontier import Visit
+from sitegrove_loaders.crawl.journal import Journal
+from sitegrove_loaders.crawl.options import CrawlOptions
+from sitegrove_loaders.crawl.pipeline import Pipeline
+from sitegrove_loaders.crawl.robots import Robots
+from sitegrove_loaders.crawl.walk import CAPPED, TOO_DEEP, Walk
+from sitegrove_loaders.errors import SourceError
+from sitegrove_loaders.parse.pool import ParsePool
+from sitegrove_loaders.records import Listed, Miss, Origin, Progress, Record, Scope, Sink, State
+from sitegrove_loaders.sitemaps import Sitemap
+from sitegrove_loaders.urls import folder_of, in_scope, normalize, origin_of, resolve
+
+_FAILURES_BEFORE_PROBE = 12
+
+
+def crawl(
+    url: str,
+    options: CrawlOptions,
+    pool: ParsePool,
+    sink: Sink,
+    journal_folder: Path,
+    progress: Progress,
+    seeds: Sequence[str] = (),
+) -> Origin:
+    """Crawl the site at `url`, which may be a sitemap, and from the `seeds` too.
+
+    Call `journal.close_journal` once the analysis is stored. Until then the next run goes on
+    with this crawl, and fetches nothing that it has saved.
+    """
+    ignored = pool.options.ignore_parameters
+    url, login = start.read_start_url(url, ignored)
+    options = replace(options, auth=options.auth or login)
+    seeds = [seed for typed in seeds if (seed := normalize(typed, ignored))]
+    with ExitStack() as stack:
+        journal = stack.enter_context(closing(Journal(journal_folder, _variant(options))))
+        client = stack.enter_context(closing(Client(url, options, ignored, journal)))
+        run = _Run(url, client, pool, sink, progress)
+        try:
+            if options.render:
+                from sitegrove_loaders.crawl.render import Renderer
+
+                renderer = stack.enter_context(closing(Renderer(client, url)))
+                client.render = renderer.render
+                origin = run.crawl(seeds)
+                return replace(origin, notes=(*origin.notes, *renderer.notes()))
+            return run.crawl(seeds)
+        except SourceError:
+            # What was refused must be asked for again, once the user has mended the cause.
+            if not journal.resumed:
+                journal.close(discard=True)
+            raise
+        except KeyboardInterrupt:
+            raise KeyboardInterrupt(
+                "Interrupted. The same command goes on from here; "
+                "with --max-time 0 it analyses the pages saved so far."
+            ) from None
+
+
+def _variant(options: CrawlOptions) -> str:
+    """Stands for the options that change a site's answers. No secret goes into it."""
+    headers = sorted(
+        header if header.lower().startswith("accept") else header.partition(":")[0]
+        for header in options.headers
+    )
+    facts = (options.user_agent, headers, bool(options.cookies), bool(options.auth), options.render)
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
+
+
+class _Run:
+    def __init__(
+        self, url: str, client: Client, pool: ParsePool, sink: Sink, progress: Progress
+    ) -> None:
+        self._url = url
+        self._client = client
+        self._options = client.options
+        self._pool = pool
+        self._sink = sink
+        self._progress = progress
+        self._notes: list[str] = []
+        self._unread_sitemaps: list[Miss] = []
+        self._sitemaps: set[str] = set()
+        self._server_gone = False
+
+    def crawl(self, seeds: Sequence[str]) -> Origin:
+        taken_at = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+        arrival, seeds, scope = self._begin(seeds)
+        findings = Findings(scope)
+
+        def emit(record: Record) -> None:
+            findings.see(record)
+            self._sink(record)
+
+        walk = Walk(scope, self._options, emit)
+        walk.frontier.claim(arrival.url)
+        for hop in arrival.hops:
+            if walk.frontier.claim(hop.url):
+                emit(hop)
+        with closing(Pipeline(self._client, self._pool)) as pipeline:
+            pipeline.add(Visit(arrival.url), arrival.answer)
+            self._queue_listed(walk, arrival.url, seeds)
+            self._walk(walk, pipeline, findings, arrival.url)
+        walk.finish(self._client.is_barred)
+        for miss in self._unread_sitemaps:
+            if miss.state is State.FAILED and miss.url not in walk.frontier.known:
+                self._sink(miss)
+        if not walk.pages:
+            nothing = Miss(arrival.url, State.FAILED, "it leads to no page")
+            raise SourceError(explain_start(findings.first_miss or nothing))
+
+        unfinished = findings.reasons[OUT_OF_TIME] > 0
+        if not unfinished:
+            self._client.journal.mark_fetched()
+        partial = self._why_partial(findings)
+        causes = [] if partial else findings.notes(self._options.render)
+        if causes and walk.pages <= NEARLY_EMPTY:
+            self._client.journal.abandon()
+        notes = (*causes, *self._notes, *self._journal_notes())
+        robots_ignored = self._options.ignore_robots
+        return Origin(
+            "crawl", self._url, arrival.url, scope, taken_at, partial, robots_ignored, notes
+        )
+
+    def _begin(self, seeds: Sequence[str]) -> tuple[start.Arrival, Sequence[str], Scope]:
+        """Find the start page, the scope, and the addresses that the user has listed."""
+        client, typed = self._client, self._url
+        self._progress(f"Asking for {typed}")
+        arrival = start.arrive(client, typed)
+        client.fetcher.settle(arrival.url)
+        sitemaps = [seed for seed in seeds if start.is_sitemap_name(seed)]
+        seeds = [seed for seed in seeds if not start.is_sitemap_name(seed)]
+        if given := start.as_sitemap(client, arrival):
+            self._sitemaps.add(arrival.url)
+            seeds += given.pages
+            sitemaps += given.sitemaps
+        seeds += self._read_sitemaps(arrival.url, sitemaps)
+        if given:
+            if not seeds:
+                raise SourceError(" ".join([f"{typed} leads to no page.", *self._notes[:1]]))
+            typed = start.scope_prefix(folder_of(typed), arrival.url, seeds)
+            arrival = start.arrive(client, typed)
+        elif seeds and (top := start.scope_prefix(typed, arrival.url, seeds)) != arrival.url:
+            if typed in seeds:  # a list's first line need not be its home page
+                typed, arrival = top, start.arrive(client, top)
+
+        scope = Scope(start.scope_prefix(typed, arrival.url, seeds), self._options.subdomains)
+        inside = [seed for seed in dict.fromkeys(seeds) if in_scope(scope, seed)]
+        if outside := len(set(seeds)) - len(inside):
+            self._notes.append(f"{outside:,} of the listed addresses are not under {scope.prefix}.")
+        if not inside:
+            self._check_start(typed, arrival, scope)
+        return arrival, inside, scope
+
+    def _check_start(self, typed: str, arrival: start.Arrival, scope: Scope) -> None:
+        answer = arrival.answer
+        record = interpret(answer, (), PAGE.limit) if isinstance(answer, Answer) else answer
+        if isinstance(record, Miss):
+            raise SourceError(explain_start(record))
+        folder = folder_of(typed).removeprefix(origin_of(typed))
+        if not scope.prefix.removeprefix(origin_of(scope.prefix)).startswith(folder):
+            target = arrival.url.partition("?")[0]
+            if is_login(target):
+                reason = f"redirects off the site, to {target}"
+                raise SourceError(explain_start(Miss(typed, State.FAILED, reason)))
+            self._notes.append(f"{typed} redirects to {target}, so the site is {scope.prefix}.")
+
+    def _queue_listed(self, walk: Walk, root: str, seeds: Sequence[str]) -> None:
+        for seed in seeds:
+            self._sink(Listed(seed))
+            walk.add_seed(seed)
+        robots = self._client.robots(root)
+        named = robots.sitemaps if isinstance(robots, Robots) else ()
+        urls = (resolve(f"{origin_of(root)}/", text) for text in named)
+        for url in self._read_sitemaps(root, filter(None, urls)):
+            if in_scope(walk.scope, url):
+                self._sink(Listed(url))
+                walk.add_listed(url)
+
+    def _read_sitemaps(self, site_url: str, urls: Iterable[str]) -> list[str]:
+        pages: dict[str, None] = {}
+        unread: list[Miss] = []
+        new = [url for url in urls if url not in self._sitemaps]
+        for url, found in start.read_sitemaps(self._client, site_url, new):
+            self._sitemaps.add(url)
+            if isinstance(found, Sitemap):
+                pages |= dict.fromkeys(found.pages)
+                self._progress(f"Reading sitemaps: {len(pages):,} addresses")
+            else:
+                unread.append(replace(found, url=url))
+        if unread:
+            more = f" Nor were {len(unread) - 1:,} more." if unread[1:] else ""
+            self._notes.append(
+                f"The sitemap {unread[0].url} was not read: {unread[0].reason}.{more}"
+            )
+        self._unread_sitemaps += unread
+        return list(pages)
+
+    def _walk(self, walk: Walk, pipeline: Pipeline, findings: Findings, root: str) -> None:
+        failures, shown = 0, 0.0
+        for record in walk.run(pipeline):
+            failures = failures + 1 if _is_outage(record) else 0
+            if failures == _FAILURES_BEFORE_PROBE:
+                failures = 0
+                # A broken section is no outage: the start page tells them apart.
+                if _is_outage(self._client.get(root, live=True)):
+                    self._server_gone = True
+                    self._client.pace.stop()
+            if (now := time.monotonic()) - shown > 0.1:
+                shown, gap = now, self._client.pace.gap
+                waiting = len(walk.frontier) + len(pipeline)
+                slowed = f", one each {gap:.1f} s" if gap > max(0.1, self._options.delay) else ""
+                self._progress(
+                    f"Crawling: {walk.pages:,} pages, {waiting:,} waiting, "
+                    f"{findings.failed:,} failed{slowed}"
+                )
+
+    def _why_partial(self, findings: Findings) -> str | None:
+        options = self._options
+        if findings.reasons[OUT_OF_TIME]:
+            cause = "the crawl was interrupted"
+            if self._server_gone:
+                cause = "the server stopped answering"
+            elif options.max_time:
+                cause = f"--max-time {options.max_time:g} was reached"
+            return f"{cause}; the next run goes on from there"
+        if findings.reasons[CAPPED]:
+            return f"--max-pages {options.max_pages} was reached"
+        if findings.reasons[TOO_DEEP]:
+            return f"--max-depth {options.max_depth} was reached"
+        return None
+
+    def _journal_notes(self) -> list[str]:
+        counts = {
+            "came from the journal of an unfinished run": len(self._client.replayed),
+            "were unchanged since the last crawl": len(self._client.unchanged),
+        }
+        return [f"{count:,} of the answers {what}." for what, count in counts.items() if count]
+
+
+def _is_outage(outcome: Record | Answer) -> bool:
+    if isinstance(outcome, Answer):
+        return outcome.status in BUSY or outcome.status >= 500
+    if not isinstance(outcome, Miss) or outcome.state is not State.FAILED:
+        return False
+    return outcome.status is None or outcome.status in BUSY or outcome.status >= 500

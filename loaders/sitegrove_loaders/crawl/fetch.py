@@ -1,0 +1,259 @@
+"""One request and its answer: no redirect is followed, and nothing is tried again."""
+
+from __future__ import annotations
+
+import base64
+import os
+import re
+import socket
+import ssl
+import threading
+import time
+from collections.abc import Mapping
+from http.client import HTTPException
+from http.cookiejar import CookieJar
+from typing import Any, NamedTuple
+from urllib.request import Request
+
+from requests import PreparedRequest
+from requests.adapters import HTTPAdapter
+from requests.utils import get_environ_proxies, select_proxy
+from urllib3 import BaseHTTPResponse, HTTPConnectionPool
+from urllib3.exceptions import DecodeError, HTTPError, NewConnectionError, ProxyError
+from urllib3.util.request import ACCEPT_ENCODING
+
+from sitegrove_loaders.crawl.answers import SNIFFED_BYTES, Answer, is_html, media_type
+from sitegrove_loaders.crawl.options import CrawlOptions
+from sitegrove_loaders.crawl.wire import BadHead, PlainConnection, SecureConnection
+from sitegrove_loaders.errors import SourceError
+from sitegrove_loaders.urls import is_same_site, origin_of
+
+_PIECE = 1 << 18
+_WORTH_DRAINING = 1 << 16  # reading this much costs less than a new connection
+_BARE_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
+# The body is kept decoded, and cookies are secrets.
+_DROPPED = frozenset(
+    {"content-encoding", "content-length", "transfer-encoding", "set-cookie", "set-cookie2"}
+)
+
+
+class Wanted(NamedTuple):
+    """Which bodies are worth reading, and how far."""
+
+    limit: int
+    html_only: bool = False
+
+
+class FetchError(Exception):
+    """No whole answer came. The message is the reason, and holds no secret."""
+
+    def __init__(self, reason: str, retries: int = 0) -> None:
+        super().__init__(reason)
+        self.retries = retries  # how many more tries are worth while
+
+
+class _Route(NamedTuple):
+    pool: HTTPConnectionPool
+    headers: dict[str, str]
+    cookies: dict[str, str]  # the user's
+    skip: int  # characters of a URL that the request line leaves out
+
+
+class Fetcher:
+    """Keeps connections alive and cookies in memory. Several threads may call `get`.
+
+    A `requests.Session` spends more time on each request than the rest of a crawl does. So
+    requests sets up proxy and TLS once for each origin, and its pool is then used directly.
+    """
+
+    def __init__(self, site_url: str, options: CrawlOptions) -> None:
+        self._site_url = site_url
+        self._options = options
+        self._adapter = HTTPAdapter(pool_connections=64, pool_maxsize=options.concurrency + 1)
+        self._routes: dict[str, _Route] = {}
+        self._jar = CookieJar()
+        self._has_cookies = False
+        self._lock = threading.Lock()
+        if options.ca_bundle:
+            try:
+                ssl.create_default_context(cafile=options.ca_bundle)
+            except OSError:
+                reason = f"--ca-bundle holds no PEM certificate: {options.ca_bundle}"
+                raise SourceError(reason) from None
+
+    def settle(self, site_url: str) -> None:
+        """Take the address to which the start has moved as the site's own."""
+        with self._lock:
+            self._site_url = site_url
+            self._routes = {}
+
+    def close(self) -> None:
+        self._adapter.close()
+
+    def get(self, url: str, wanted: Wanted, extra: Mapping[str, str] | None = None) -> Answer:
+        response = None
+        try:
+            route = self._route(origin_of(url))
+            headers = {**route.headers, **extra} if extra else route.headers
+            if self._has_cookies or route.cookies:
+                headers = {**headers, **self._cookie_header(url, route)}
+            target = url[route.skip :]
+            if "%" in target:  # urllib3 would escape every other percent sign as well
+                target = _BARE_PERCENT.sub("%25", target)
+            response = route.pool.urlopen(
+                "GET",
+                target,
+                headers=headers,
+                retries=False,
+                redirect=False,
+                assert_same_host=False,
+                timeout=self._options.timeout,
+                preload_content=False,
+            )
+            return self._read(url, response, wanted)
+        except (HTTPError, HTTPException, OSError, ValueError) as error:
+            raise _explain(error, self._options.timeout, response is not None) from None
+        finally:
+            if response is not None:
+                if not response.closed:
+                    response.close()
+                response.release_conn()
+
+    def _read(self, url: str, response: BaseHTTPResponse, wanted: Wanted) -> Answer:
+        headers: dict[str, str] = {}
+        for name, value in response.headers.items():
+            name = name.lower()
+            if name not in headers:
+                headers[name] = value
+            elif name != "location":
+                headers[name] += f", {value}"
+        if "set-cookie" in headers:
+            self._jar.extract_cookies(response, Request(url))  # type: ignore[arg-type]
+            self._has_cookies = True
+        for name in _DROPPED.intersection(headers):
+            del headers[name]
+        body, whole = _read_body(response, headers.get("content-type", ""), wanted)
+        date = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        return Answer(url, response.status, headers, body, date, whole)
+
+    def _cookie_header(self, url: str, route: _Route) -> dict[str, str]:
+        request = Request(url)
+        self._jar.add_cookie_header(request)
+        set_by_site = [pair for pair in request.get_header("Cookie", "").split("; ") if pair]
+        renewed = {pair.partition("=")[0] for pair in set_by_site}
+        given = [pair for name, pair in route.cookies.items() if name not in renewed]
+        return {"Cookie": "; ".join(given + set_by_site)} if given or set_by_site else {}
+
+    def _route(self, origin: str) -> _Route:
+        route = self._routes.get(origin)
+        if route is None:
+            with self._lock:
+                route = self._routes[origin] = self._open_route(origin)
+        return route
+
+    def _open_route(self, origin: str) -> _Route:
+        options = self._options
+        request = PreparedRequest()
+        request.url = f"{origin}/"
+        proxies = {"all": options.proxy} if options.proxy else get_environ_proxies(request.url)
+        verify = (
+            options.ca_bundle
+            or os.environ.get("REQUESTS_CA_BUNDLE")
+            or os.environ.get("SSL_CERT_FILE")
+            or True
+        )
+        pool: Any = self._adapter.get_connection_with_tls_context(request, verify, proxies)
+        self._adapter.cert_verify(pool, request.url, verify, None)  # type: ignore[no-untyped-call]
+        pool.ConnectionCls = SecureConnection if pool.scheme == "https" else PlainConnection
+        forwarded = origin.startswith("http:") and select_proxy(request.url, proxies)
+
+        headers = {
+            "User-Agent": _as_bytes(options.user_agent.strip()),
+            "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+            "Accept-Encoding": ACCEPT_ENCODING,
+        }
+        cookies: dict[str, str] = {}
+        downgraded = origin.startswith("http:") and self._site_url.startswith("https:")
+        if is_same_site(self._site_url, request.url) and not downgraded:
+            headers |= _secret_headers(options)
+            written = ";".join([*map(_as_bytes, options.cookies), headers.pop("Cookie", "")])
+            pairs = filter(None, (pair.strip(" ") for pair in written.split(";")))
+            cookies = {pair.partition("=")[0]: pair for pair in pairs}
+        return _Route(pool, headers, cookies, 0 if forwarded else len(origin))
+
+
+def _as_bytes(text: str) -> str:
+    """`http.client` sends each character of a header as one byte."""
+    return text.encode().decode("latin-1")
+
+
+def _secret_headers(options: CrawlOptions) -> dict[str, str]:
+    headers = {}
+    if options.auth is not None:
+        headers["Authorization"] = f"Basic {base64.b64encode(options.auth.encode()).decode()}"
+    for header in options.headers:
+        name, _, value = header.partition(":")
+        headers[name.title()] = _as_bytes(value.strip())
+    return headers
+
+
+def _read_body(response: BaseHTTPResponse, content_type: str, wanted: Wanted) -> tuple[bytes, bool]:
+    """The body and whether it is whole. The limit counts bytes after decompression."""
+    sniff = wanted.html_only and not media_type(content_type)
+    if response.status >= 300 or (
+        wanted.html_only and not sniff and not is_html(content_type, b"")
+    ):
+        length = response.length_remaining
+        if length is not None and length <= _WORTH_DRAINING:
+            response.drain_conn()
+        return b"", length == 0
+    pieces = [response.read(SNIFFED_BYTES)] if sniff else []
+    if sniff and not is_html("", pieces[0]):
+        return b"", False
+    size = sum(map(len, pieces))
+    while piece := response.read1(_PIECE, decode_content=True):
+        pieces.append(piece)
+        size += len(piece)
+        if size > wanted.limit:
+            # The start of a page shows its type; the start of a robots.txt holds rules.
+            return b"".join(pieces)[: SNIFFED_BYTES if wanted.html_only else wanted.limit], False
+    return b"".join(pieces), True
+
+
+def _explain(error: BaseException, timeout: float, answered: bool) -> FetchError:
+    """Our own words for an error: a library's may quote a proxy's password."""
+    causes: list[BaseException] = []
+    cause: BaseException | None = error
+    while cause is not None and cause not in causes:
+        causes.append(cause)
+        cause = cause.__cause__ or cause.__context__
+
+    def find(kind: type[BaseException]) -> BaseException | None:
+        return next((cause for cause in causes if isinstance(cause, kind)), None)
+
+    if tunnel := re.search(r"Tunnel connection failed: (\d+)", str(causes[-1])):
+        return FetchError(f"the proxy answers HTTP {tunnel[1]}")
+    if find(ProxyError):
+        return FetchError("the proxy cannot be reached", 2)
+    if unverified := find(ssl.SSLCertVerificationError):
+        detail = getattr(unverified, "verify_message", "").rstrip(".")
+        return FetchError(f"the TLS certificate is not trusted ({detail}); see --ca-bundle")
+    if find(TimeoutError):
+        return FetchError(f"no whole answer within {timeout:g} s", 0 if answered else 1)
+    if find(ssl.SSLError):
+        return FetchError("TLS failed", 1)
+    if find(socket.gaierror):
+        return FetchError("the host name is not known", 1)
+    if find(ConnectionRefusedError):
+        return FetchError("the connection was refused", 2)
+    if find(NewConnectionError):
+        return FetchError("the host cannot be reached", 2)
+    if bad_head := find(BadHead):
+        return FetchError(str(bad_head), 1)
+    if find(DecodeError):
+        return FetchError("the body cannot be decompressed")
+    if answered:
+        return FetchError("the body is cut short", 2)
+    if find(ConnectionError):
+        return FetchError("the server closed the connection without an answer", 2)
+    return FetchError(f"the request failed ({type(causes[-1]).__name__})")

@@ -1,0 +1,161 @@
+"""The walk over a site: what to follow, what to leave, and a record for every address met."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from typing import Protocol
+
+from sitegrove_loaders.crawl.client import MAX_REDIRECTS
+from sitegrove_loaders.crawl.frontier import Frontier, Visit
+from sitegrove_loaders.crawl.options import CrawlOptions
+from sitegrove_loaders.crawl.outline import promises
+from sitegrove_loaders.crawl.pipeline import Job
+from sitegrove_loaders.records import Miss, Page, Redirect, Scope, Sink, State
+from sitegrove_loaders.urls import MAX_URL_LENGTH, in_scope
+
+MAX_REPEATS = 12  # of one step in a path
+TOO_DEEP = "beyond --max-depth"
+CAPPED = "beyond --max-pages"
+
+_MOST_AHEAD = 512
+_LOG_OUT = re.compile(r"[/?&=](?:log|sign)[-_]?(?:out|off)(?:[/?&=]|\.(?!html?\b)|$)", re.I)
+_ENCODED_CLIMB = re.compile(r"(?:/|%2F|%5C)\.\.(?:%2F|%5C|;)|(?:%2F|%5C)\.\.(?:/|$)")
+
+
+class Visitor(Protocol):
+    """Does visits, and gives back their results in the order of `add`."""
+
+    def __len__(self) -> int: ...
+    def add(self, visit: Visit) -> None: ...
+    def next(self) -> Job: ...
+
+
+class Walk:
+    """Decides from results alone, taken in a fixed order, so the same site gives the same pages."""
+
+    def __init__(self, scope: Scope, options: CrawlOptions, sink: Sink) -> None:
+        self.scope = scope
+        self.frontier = Frontier(options.order, by_level=options.max_depth is not None)
+        self.pages = 0
+        self._options = options
+        self._sink = sink
+        self._include = [re.compile(pattern) for pattern in options.include]
+        self._exclude = [re.compile(pattern) for pattern in options.exclude]
+        names = {header.partition(":")[0].lower() for header in options.headers}
+        self._logged_in = bool(options.cookies) or "cookie" in names
+        self._redirected: deque[Visit] = deque()
+        self._left: dict[str, str] = {}  # the reason, unless the address is reached after all
+
+    def add_seed(self, url: str) -> None:
+        if self._admits(url):
+            self.frontier.offer(Visit(url))
+
+    def add_listed(self, url: str) -> None:
+        if self._options.max_depth is not None:
+            self._left.setdefault(url, TOO_DEEP)
+        elif self._admits(url):
+            self.frontier.offer_listed(url)
+
+    def run(self, visitor: Visitor) -> Iterator[Page | Redirect | Miss]:
+        """Walk until nothing is left or the cap is reached, yielding each visit's result."""
+        while True:
+            # Far enough ahead to ride out a slow page, but early choices rest on few pages.
+            ahead = max(2 * self._options.concurrency, min(_MOST_AHEAD, self.pages // 8))
+            room = min(ahead, self._options.max_pages - self.pages)
+            while len(visitor) < room and (visit := self._next_visit(not len(visitor))):
+                visitor.add(visit)
+            if not len(visitor):
+                return
+            job = visitor.next()
+            assert job.record is not None
+            if isinstance(job.record, Redirect):
+                self._follow(job.visit, job.record)
+            else:
+                self._report_hops(job.visit.hops, job.visit.url)
+                self._sink(job.record)
+                if isinstance(job.record, Page):
+                    self.pages += 1
+                    self._expand(job, job.record)
+            yield job.record
+
+    def finish(self, is_barred: Callable[[str], bool]) -> None:
+        """Give a record to each address that was met and not visited."""
+        waiting = dict.fromkeys(self.frontier.leftovers(), CAPPED)
+        for visit in self._redirected:
+            self._report_hops(visit.hops, visit.url)
+            waiting[visit.url] = CAPPED
+        left = {url: why for url, why in self._left.items() if url not in self.frontier.known}
+        for url, reason in (left | waiting).items():
+            if is_barred(url):
+                self._sink(Miss(url, State.BLOCKED, "barred by robots.txt"))
+            else:
+                self._sink(Miss(url, State.NOT_FETCHED, reason))
+
+    def _next_visit(self, idle: bool) -> Visit | None:
+        return self._redirected.popleft() if self._redirected else self.frontier.pop(idle)
+
+    def _expand(self, job: Job, page: Page) -> None:
+        visit, frontier, head = job.visit, self.frontier, page.head
+        copies = visit.copies + 1 if job.digest and job.digest == visit.digest else 0
+        if page.refresh and page.refresh not in frontier.known and self._admits(page.refresh):
+            # A stub is no click: its target stands in its place.
+            frontier.offer(Visit(page.refresh, visit.depth), page.url)
+        scores = promises(page) if self._options.order == "topics" else {}
+        urls = [link.url for link in page.links]
+        urls += filter(None, (head.up, head.previous, head.next, job.refresh[1]))
+        depth, max_depth = visit.depth + 1, self._options.max_depth
+        for url in urls:
+            if url in frontier.known or not self._admits(url):
+                continue
+            if max_depth is not None and depth > max_depth:
+                self._left[url] = TOO_DEEP
+            elif copies >= 2 and url.count("/") > page.url.count("/"):
+                # A server that answers any path alike turns each relative link into a new one.
+                self._left[url] = (
+                    "a relative link on a page that repeats itself at ever deeper paths"
+                )
+            else:
+                frontier.offer(
+                    Visit(url, depth, (), job.digest, copies), page.url, scores.get(url, 0)
+                )
+
+    def _admits(self, url: str) -> bool:
+        if not in_scope(self.scope, url) or len(url) > MAX_URL_LENGTH:
+            return False
+        reason = self._objection(url)
+        if reason:
+            self._left[url] = reason
+        return not reason
+
+    def _objection(self, url: str) -> str | None:
+        if any(pattern.search(url) for pattern in self._exclude):
+            return "matches --exclude"
+        if self._include and not any(pattern.search(url) for pattern in self._include):
+            return "matches no --include"
+        if self._logged_in and _LOG_OUT.search(url):
+            return "would log the crawl out"
+        path = url.partition("?")[0]
+        if ".." in path and _ENCODED_CLIMB.search(path):
+            return "a server may read its path as leaving the site's folder"
+        if path.count("/") > MAX_REPEATS and max(Counter(path.split("/")).values()) > MAX_REPEATS:
+            return f"its path repeats a step more than {MAX_REPEATS} times"
+        return None
+
+    def _follow(self, visit: Visit, hop: Redirect) -> None:
+        hops = (*visit.hops, hop)
+        # A chain may pass an address twice, since a hop can set a cookie and send us back.
+        passes = sum(earlier.url == hop.target for earlier in hops)
+        if passes > 1 or len(hops) > MAX_REDIRECTS:
+            reason = "redirect loop" if passes else f"more than {MAX_REDIRECTS} redirects"
+            self._sink(Miss(hops[0].url, State.FAILED, reason, hops[0].status))
+            self._report_hops(hops, hops[0].url)
+        elif passes or (self._admits(hop.target) and self.frontier.claim(hop.target)):
+            self._redirected.append(visit._replace(url=hop.target, hops=hops))
+        else:
+            self._report_hops(hops)
+
+    def _report_hops(self, hops: tuple[Redirect, ...], end: str = "") -> None:
+        for hop in {hop.url: hop for hop in hops if hop.url != end}.values():
+            self._sink(hop)
