@@ -1,1 +1,58 @@
-"""Recover the structure of a website and keep it in Neo4j."""
+"""Recover the structure of a website and keep it in Neo4j.
+
+The names in `__all__`, and `sitegrove.ogm`, are the public Python API. Each is imported on first
+use, so that commands and parse workers load only what they need.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sitegrove.api.analyze import analyze, reanalyze
+    from sitegrove.api.batch import batch
+    from sitegrove.api.inspect import inspect
+    from sitegrove.api.models import list_models, show_model, train_model
+    from sitegrove.api.query import query, query_frame
+    from sitegrove.api.sites import delete, sites
+    from sitegrove.api.structure import explain, subsites, topics, tree
+    from sitegrove_loaders.crawl.options import CrawlOptions
+    from sitegrove_loaders.errors import SitegroveError, SitegroveWarning
+
+_MODULES = {
+    "sitegrove.api.analyze": ("analyze", "reanalyze"),
+    "sitegrove.api.batch": ("batch",),
+    "sitegrove.api.inspect": ("inspect",),
+    "sitegrove.api.models": ("list_models", "show_model", "train_model"),
+    "sitegrove.api.query": ("query", "query_frame"),
+    "sitegrove.api.sites": ("delete", "sites"),
+    "sitegrove.api.structure": ("explain", "subsites", "topics", "tree"),
+    "sitegrove_loaders.crawl.options": ("CrawlOptions",),
+    "sitegrove_loaders.errors": ("SitegroveError", "SitegroveWarning"),
+}
+__all__ = [
+    "CrawlOptions",
+    "SitegroveError",
+    "SitegroveWarning",
+    "analyze",
+    "batch",
+    "delete",
+    "explain",
+    "inspect",
+    "list_models",
+    "query",
+    "query_frame",
+    "reanalyze",
+    "show_model",
+    "sites",
+    "subsites",
+    "topics",
+    "train_model",
+    "tree",
+]
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(module), name)
+    raise AttributeError(f"module 'sitegrove' has no attribute {name!r}")

@@ -1,0 +1,81 @@
+import json
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from sitegrove.store import Store
+from sketch import html, write_site
+
+
+def states(done):
+    return {row["site"]: row["state"] for row in json.loads(done.stdout)}
+
+
+def test_a_bad_site_stops_nothing_and_a_second_run_does_what_is_missing(cli, tmp_path, site_name):
+    good, bad = f"{site_name}-good", f"{site_name}-bad"
+    write_site(tmp_path / good, {"/": html("Good")})
+    (tmp_path / bad).mkdir()
+    (listing := tmp_path / "sites.txt").write_text(f"# ours\r\n{good}\r\n\r\n{bad}\r\n")
+    done = cli("batch", listing, "--json", "--workers", "1", check=False)
+    assert (done.returncode, states(done)) == (1, {good: "stored", bad: "failed"})
+    write_site(tmp_path / bad, {"/": html("Mended")})
+    assert states(cli("batch", listing, "--json")) == {good: "kept", bad: "stored"}
+
+
+@contextmanager
+def dask_process(*arguments):
+    command = [sys.executable, "-m", "dask", *map(str, arguments), "--host", "127.0.0.1"]
+    command += ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def test_sites_share_a_host_politely_and_survive_a_killed_worker(cli, neo4j, tmp_path, site_name):
+    asked, workers, kill_once = [], [], threading.Lock()
+
+    class Sites(BaseHTTPRequestHandler):
+        def do_GET(self):
+            if self.path.startswith(f"/{site_name}"):
+                asked.append(self.path.split("/")[1])
+                if self.path.endswith("/b") and kill_once.acquire(blocking=False):
+                    workers[0].kill()
+                    workers.append(spare.__enter__())
+            self.send_response(200 if site_name in self.path else 404)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(html(self.path, "a", "b", "c").encode())
+
+        def log_message(self, *_):
+            pass
+
+    file = tmp_path / "scheduler.json"
+    worker = ["worker", "--scheduler-file", file, "--no-nanny", "--nthreads"]
+    spare = dask_process(*worker, 1)
+    with (
+        ThreadingHTTPServer(("127.0.0.1", 0), Sites) as web,
+        dask_process("scheduler", "--port", 0, "--scheduler-file", file) as scheduler,
+        dask_process(*worker, 2) as first,
+    ):
+        workers.append(first)
+        threading.Thread(target=web.serve_forever, daemon=True).start()
+        while not (file.exists() and file.read_text().endswith("}")):
+            assert scheduler.poll() is None
+            time.sleep(0.1)
+        urls = [f"http://127.0.0.1:{web.server_port}/{site_name}-{n}/" for n in range(2)]
+        address = json.loads(file.read_text())["address"]
+        try:
+            done = cli("batch", *urls, "--scheduler", address, "--delay", "0", "--json")
+        finally:
+            spare.__exit__(None, None, None)
+            web.shutdown()
+
+    assert len(workers) == 2 and asked == sorted(asked)
+    with Store(neo4j) as store:
+        kept = [[info.pages for info in store.delete(site)] for site in states(done)]
+    assert kept == [[4], [4]]

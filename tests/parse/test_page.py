@@ -1,0 +1,135 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sitegrove_loaders.errors import PageError, SitegroveError
+from sitegrove_loaders.parse.page import parse_page
+from sitegrove_loaders.parse.pool import ParsePool
+from sitegrove_loaders.parse.walk import MAX_LINKS
+from sitegrove_loaders.records import MAX_PAGE_BYTES, Mark, Miss, ParseOptions, Region, Response
+from sketch import BASE, html, page_of
+
+SENTENCE = "The harbour wall was rebuilt after the storm, and the boats came back in spring."
+
+
+def paths(page):
+    return [link.url.removeprefix(BASE) for link in page.links]
+
+
+def test_the_head_is_read():
+    page = page_of(
+        """<html lang="en_GB"><title> Tea \n pots </title>
+        <meta name=Description content="All our pots"><meta name=robots content="NOINDEX,nofollow">
+        <link rel=canonical href=/pots><link rel="up" href="../"><link rel=next href="?page=2">
+        <link rel=alternate hreflang=FR href=/fr/pots>
+        <svg><title>Icon</title></svg><h1>Pots</h1><a href=/de/pots hreflang=de>Deutsch</a>""",
+        "/shop/pots/",
+    )
+    head = page.head
+    assert (head.title, head.heading, head.description) == ("Tea pots", "Pots", "All our pots")
+    assert (head.language, head.noindex, head.canonical) == ("en-gb", True, f"{BASE}/pots")
+    assert (head.up, head.next) == (f"{BASE}/shop/", f"{BASE}/shop/pots/?page=2")
+    assert head.alternates == (("de", f"{BASE}/de/pots"), ("fr", f"{BASE}/fr/pots"))
+    assert page.links[0].marks & Mark.NOFOLLOW
+
+
+def test_links_know_their_place():
+    page = page_of(
+        f"""<nav><ul><li class=active><a href=/a>A</a><ul><li><a href=/a/1>One</a></ul></ul></nav>
+        <h2><a href=/b>B</a></h2><p>{SENTENCE} <a href=/c#top>C</a>
+        <div><a href=/d><img alt=Door></a></div><iframe src=/e></iframe>"""
+    )
+    a, one, b, c, d, e = page.links
+    assert (a.region, a.depth, one.depth, one.under) == (Region.NAVIGATION, 1, 2, 0)
+    assert a.marks & Mark.CURRENT and not one.marks & Mark.CURRENT
+    assert b.marks & Mark.HEADING and c.heading == 2
+    assert c.marks & Mark.PROSE and c.marks & Mark.FRAGMENT and c.url == f"{BASE}/c"
+    assert d.anchor == "Door" and not d.marks & Mark.PROSE
+    assert e.marks & Mark.FRAME
+
+
+def test_text_leaves_out_menus_scripts_and_lists_of_links():
+    page = page_of(
+        f"""<header>Sign in</header><script>var a</script><p>{SENTENCE}</p><p>Tea<b>pot</b><br>lid
+        <ul><li><a href=/a>Another story</a></ul><footer>All rights reserved</footer>"""
+    )
+    assert page.lines == (SENTENCE, "Teapot lid")
+
+
+@pytest.mark.parametrize("selector", ["div.story", "//div[@class='story']"])
+def test_a_selector_names_the_main_text(selector):
+    page = page_of("<main>Advert</main><div class=story><p>Story</div>", text_selector=selector)
+    assert page.lines == ("Story",)
+
+
+@pytest.mark.parametrize("selector", ["div[", "//div[", "//p[nothing()]"])
+def test_a_bad_selector_is_named(selector):
+    with pytest.raises(SitegroveError, match="not valid"):
+        page_of("<p>Text", text_selector=selector)
+
+
+@pytest.mark.parametrize(
+    "opening", ["<div>" * 400, "<font size=2>Row<br>" * 3000, "<p>End</p></body></html>"]
+)
+def test_broken_nesting_loses_no_link(opening):
+    page = page_of(f"<title>T</title>{opening}<a href=/a>In <b>bold</b></a></div><a href=/b>B</a>")
+    assert [(link.url, link.anchor) for link in page.links] == [
+        (f"{BASE}/a", "In bold"),
+        (f"{BASE}/b", "B"),
+    ]
+
+
+def test_an_undeclared_encoding_is_guessed():
+    title = "北京大学计算机学院新闻中心的最新通知和公告"
+    assert page_of(html(title).encode("gbk")).head.title == title
+
+
+@pytest.mark.parametrize(
+    ("content", "target"),
+    [("0; URL='new'", "/new"), ("3,new", "/new"), ("600; url=new", None), ("30", None)],
+)
+def test_only_a_prompt_refresh_makes_a_stub(content, target):
+    page = page_of(html("Moved", head=f'<meta http-equiv=Refresh content="{content}">'))
+    assert page.refresh == (target and BASE + target)
+
+
+def test_pages_past_a_limit_are_refused():
+    with pytest.raises(PageError, match="larger than 32 MiB"):
+        parse_page(Response(f"{BASE}/", bytes(MAX_PAGE_BYTES + 1)), ParseOptions())
+    with pytest.raises(PageError, match="links"):
+        page_of("<a href=a></a>" * (MAX_LINKS + 1))
+
+
+def test_workers_give_the_same_pages_and_survive_a_refusal():
+    body = html("Long", "/a", body=f"<p>{SENTENCE}" * 300).encode()
+    responses = [Response(f"{BASE}/{n}", body) for n in range(80)]
+    responses.insert(40, Response(f"{BASE}/huge", bytes(MAX_PAGE_BYTES + 1)))
+    with ParsePool(ParseOptions(), workers=2) as pool:
+        parsed = list(pool.map(responses))
+    assert parsed == list(ParsePool(ParseOptions()).map(responses))
+    assert [page.url for page in parsed if isinstance(page, Miss)] == [f"{BASE}/huge"]
+
+
+SCRAPS = [
+    *(b"<", b">", b"</", b'"', b"\x00", b"\xff\xfe", b"&#0;", b"&#xD800;", b"&#1;", b"<!--"),
+    *(
+        b"<a href=",
+        b"<ul><li>",
+        b"</html>",
+        b"<base href=//[>",
+        b"<o:p x:y=1 \x01=2>",
+        b"<b>" * 300,
+    ),
+    *(b"<meta charset=utf-16>", b"<meta http-equiv=refresh content=0;>", b"<frameset>", b"<?x"),
+]
+
+
+@given(st.lists(st.tuples(st.integers(0, 400), st.sampled_from(SCRAPS) | st.binary(max_size=8))))
+def test_a_mutated_page_still_parses_to_storable_text(mutations):
+    body = html("Title", "/a", "b?x=é", body=f"<p>{SENTENCE}").encode()
+    for at, scrap in mutations:
+        body = body[:at] + scrap + body[at:]
+    page = page_of(body)
+    assert all(path.startswith(("/", "http")) and "#" not in path for path in paths(page))
+    for text in (page.head.title, *page.lines, *(link.anchor for link in page.links)):
+        assert text.encode().decode() == text
