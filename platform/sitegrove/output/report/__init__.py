@@ -1,0 +1,50 @@
+"""The report: one HTML file that needs no network and no database.
+
+The modules here gather its data. `page.html`, `styles/` and `scripts/` show it in the browser.
+"""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+from collections.abc import Mapping
+from html import escape
+from importlib.resources import files
+from string import Template
+
+from sitegrove.output.report.packing import pack_bytes, pack_data
+from sitegrove.output.report.site import site_data
+from sitegrove.results import Snapshot
+
+_STYLES = ("base", "parts")
+_VIEWS = ("summary", "tree", "sections", "flows", "findings", "changes", "collection")
+_PARTS = ("dom", "data", "routes", "colours", "trees", "outline", "table", "icicle", "panel")
+_SCRIPTS = (*_PARTS, *(f"views/{view}" for view in _VIEWS), "app")
+
+
+def render_report(snapshot: Snapshot, *parts: Mapping[str, object]) -> str:
+    """The HTML for a snapshot. `parts` are the data of Findings, Changes and Collection."""
+    data = site_data(snapshot)
+    for part in parts:
+        data.update(part)
+    script = "\n".join(_source(f"scripts/{name}.js") for name in _SCRIPTS)
+    plotly = (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
+    return Template(_source("page.html")).substitute(
+        name=escape(snapshot.site),
+        policy=_policy(script.encode(), plotly),
+        styles="\n".join(_source(f"styles/{name}.css") for name in _STYLES),
+        script=script,
+        data=pack_data(data),
+        plotly=pack_bytes(plotly),
+    )
+
+
+def _source(path: str) -> str:
+    return files(__name__).joinpath(path).read_text(encoding="utf-8")
+
+
+def _policy(*scripts: bytes) -> str:
+    """Has the browser run no other script and fetch nothing, whatever a crawled page wrote."""
+    digests = (base64.b64encode(hashlib.sha256(script).digest()).decode() for script in scripts)
+    allowed = " ".join(f"'sha256-{digest}'" for digest in digests)
+    return f"default-src 'none'; script-src {allowed}; style-src 'unsafe-inline'; img-src data:"

@@ -1,0 +1,79 @@
+// What colours mean. Every one is light enough to carry dark text, in either theme.
+
+const HUES = [
+  "#6fbf9a", "#f0b35b", "#7fb0e6", "#ec8f7e", "#b79ce0", "#c4cf62",
+  "#63c6cf", "#e79ac4", "#c9a27c", "#9aa6f0", "#8fd177", "#e8d27a",
+];
+const [GREEN, AMBER, BLUE, RED, VIOLET] = HUES;
+const GREY = "#c3c7bf";
+const MIXED = -1; // a subject is one of these two, or numbers `data.domains`
+const UNKNOWN = -2;
+
+/** The site's commonest subjects get the hues that differ most. */
+const subjectRanks = once(() => {
+  const pages = data.domains.map(() => 0);
+  for (const subject of data.subject) if (subject >= 0) pages[subject]++;
+  return [...pages.keys()].sort((one, other) => pages[other] - pages[one]);
+});
+
+const subjectColour = (subject) => HUES[subjectRanks().indexOf(subject)] ?? GREY;
+
+function subjectName(subject) {
+  if (subject >= 0) return spoken(data.domains[subject]);
+  return subject === MIXED ? "Mixed" : "Unknown";
+}
+
+const subjectChip = (subject) => el("span.chip", swatch(subjectColour(subject)), subjectName(subject));
+
+/** Bars for `[subject, share]` pairs, the largest first. */
+function subjectBars(shares) {
+  const bar = ([subject, share]) => [
+    el("span", subjectName(subject)),
+    meter(share, subjectColour(subject)),
+    el("span.number", percent(share)),
+  ];
+  const shown = shares.filter(([, share]) => share >= 0.005);
+  return shown.length ? el("div.bars", shown.map(bar)) : empty("Too little text to tell.");
+}
+
+const ROLE_COLOURS = { center: GREEN, content: "#c9dcee", index: AMBER, reference: VIOLET };
+const roleOf = (page) => data.roles[data.role[page]];
+const DEPTH_COLOURS = ["#4fae93", "#7cc4a0", "#b1d9a8", "#e6e3a0", "#f3c983", "#efa674", "#e58579"];
+const STATUSES = {
+  fine: ["Fine", "#b7dcc4"],
+  broken: ["Has a broken link", AMBER],
+  unindexed: ["Noindex, or canonical elsewhere", VIOLET],
+  unlinked: ["No link leads here", RED],
+};
+
+/** Each gives a page's `[label, colour, place in the legend]`. */
+const COLOURINGS = {
+  subject(page) {
+    const section = data.sections[data.section[page]];
+    const subject = section.page === page ? section.subject : data.subject[page];
+    const rank = subject >= 0 ? subjectRanks().indexOf(subject) : 99;
+    return [subjectName(subject), subjectColour(subject), rank];
+  },
+  role: (page) => [capitalized(roleOf(page)), ROLE_COLOURS[roleOf(page)], data.role[page]],
+  depth(page) {
+    const clicks = Math.min(data.clickDepth[page], 6);
+    if (clicks < 0) return ["Not reached", GREY, 99];
+    return [clicks === 6 ? "6 or more" : counted(clicks, "click"), DEPTH_COLOURS[clicks], clicks];
+  },
+  status: (page) => [...STATUSES[data.statuses[data.status[page]]], data.status[page]],
+  confidence(page) {
+    if (data.confidence[page] >= 90) return ["90% or more", "#b7dcc4", 0];
+    return data.confidence[page] >= 50 ? ["50 to 89%", AMBER, 1] : ["Under 50%", RED, 2];
+  },
+};
+
+function legend(colouring) {
+  const keys = new Map();
+  for (let page = 0; page < pageCount; page++) {
+    const key = colouring(page);
+    keys.set(key[0], key);
+  }
+  const sorted = [...keys.values()].sort((one, other) => one[2] - other[2]);
+  const entry = ([label, colour]) => el("li.chip", swatch(colour), label);
+  return el("ul.legend", { "aria-label": "Legend" }, sorted.map(entry));
+}

@@ -1,0 +1,203 @@
+"""A snapshot as columns: one array for each fact of a page or a link, so that size costs little."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sitegrove.analysis.sections import short_titles
+from sitegrove.analysis.subjects.split import judge
+from sitegrove.output.explanation import EVIDENCE_WORDS
+from sitegrove.output.report.trees import folder_tree, trail_tree
+from sitegrove.results import Snapshot
+from sitegrove.results.arrays import Floats, Ints
+from sitegrove.results.structure import Role
+from sitegrove_loaders.capture.facts import Capture
+from sitegrove_loaders.records import Region, State
+
+# These three have twins in the scripts.
+_MIXED, _UNKNOWN = -1, -2
+_TEMPLATE = 8
+
+_STATUSES = ("fine", "broken", "unindexed", "unlinked")  # a page has the last that applies
+_PAGE_DOMAINS = 3
+_SECTION_DOMAINS = 5
+
+
+def site_data(snapshot: Snapshot) -> dict[str, object]:
+    """What the Summary, Tree, Sections and Flows views and the page panel show."""
+    return {
+        "site": _overview(snapshot),
+        **_pages(snapshot),
+        **_trees(snapshot),
+        **_links(snapshot),
+        **_subjects(snapshot),
+        "documents": [],
+    }
+
+
+def _overview(snapshot: Snapshot) -> dict[str, object]:
+    capture, origin = snapshot.capture, snapshot.capture.origin
+    template = capture.page_links["template"]
+    return {
+        "name": snapshot.site,
+        "snapshot": snapshot.id,
+        "root": capture.root,
+        "prefix": origin.scope.prefix,
+        "source": origin.kind,
+        "location": origin.location,
+        "takenAt": origin.taken_at,
+        "partial": origin.partial,
+        "robotsIgnored": origin.robots_ignored,
+        "notes": origin.notes,
+        "contentLinks": int((~template).sum()),
+        "templateLinks": int(template.sum()),
+    }
+
+
+def _failed(capture: Capture) -> list[int]:
+    numbered = enumerate(capture.resources, len(capture.pages))
+    return [address for address, resource in numbered if resource.state is State.FAILED]
+
+
+def _pages(snapshot: Snapshot) -> dict[str, object]:
+    capture, analysis = snapshot.capture, snapshot.analysis
+    titles, roles = short_titles(capture), list(Role)
+    for section in analysis.sections.sections:
+        titles[section.page] = section.title
+    status = np.zeros(len(titles), dtype=np.uint8)
+    broken = capture.links["source"][np.isin(capture.links["target"], _failed(capture))]
+    status[broken] = _STATUSES.index("broken")
+    for number, page in enumerate(capture.pages):
+        if page.head.noindex or capture.find(page.head.canonical) not in (None, number):
+            status[number] = _STATUSES.index("unindexed")
+    status[analysis.tree.unlinked & (analysis.tree.parent >= 0)] = _STATUSES.index("unlinked")
+    return {
+        "addresses": capture.addresses,
+        "resources": [
+            {"address": address, "state": resource.state, "reason": resource.reason}
+            for address, resource in enumerate(capture.resources, len(titles))
+        ],
+        "titles": titles,
+        "words": np.array([page.words for page in capture.pages]),
+        "roles": roles,
+        "role": np.array([roles.index(role) for role in analysis.roles], dtype=np.uint8),
+        "statuses": _STATUSES,
+        "status": status,
+        "section": analysis.sections.section,
+        "clickDepth": analysis.metrics.click_depth,
+    }
+
+
+def _trees(snapshot: Snapshot) -> dict[str, object]:
+    tree = snapshot.analysis.tree
+    numbers = {codes: number for number, codes in enumerate(dict.fromkeys(tree.evidence))}
+    trail_parent, trail_labels = trail_tree(snapshot)
+    folder_parent, folder_labels = folder_tree(snapshot)
+    return {
+        "parent": tree.parent,
+        "confidence": _percent(np.where(tree.parent < 0, 1, tree.confidence)),
+        "runnerUp": tree.runner_up,
+        "reasons": [[EVIDENCE_WORDS.get(code, code) for code in codes] for codes in numbers],
+        "evidence": np.array([numbers[codes] for codes in tree.evidence]),
+        "trailParent": trail_parent,
+        "trailLabels": trail_labels,
+        "folderParent": folder_parent,
+        "folderLabels": folder_labels,
+    }
+
+
+def _links(snapshot: Snapshot) -> dict[str, object]:
+    capture, links = snapshot.capture, snapshot.capture.links
+    used, anchor = np.unique(links["anchor"], return_inverse=True)
+    return {
+        "linkSource": links["source"],
+        "linkTarget": links["target"],
+        "linkAnchor": anchor,
+        "linkPlace": (links["region"] + _TEMPLATE * links["template"]).astype(np.uint8),
+        "anchors": [capture.anchors[number] for number in used.tolist()],
+        "positions": [region.name.lower() for region in Region],
+        "arrival": _arrivals(capture, snapshot.analysis.metrics.click_depth),
+    }
+
+
+def _arrivals(capture: Capture, depth: Ints) -> Ints:
+    """The last link of a shortest route to each page, or -1. A link in content is preferred."""
+    inner = np.flatnonzero(capture.links["target"] < len(depth))
+    links = capture.page_links
+    onward = (depth[links["source"]] >= 0) & (depth[links["source"]] + 1 == depth[links["target"]])
+    arrival = np.full(len(depth), -1, dtype=np.int32)
+    for chosen in (onward, onward & ~links["template"]):
+        reached, first = np.unique(links["target"][chosen], return_index=True)
+        arrival[reached] = inner[chosen][first]
+    return arrival
+
+
+def _subjects(snapshot: Snapshot) -> dict[str, object]:
+    analysis = snapshot.analysis
+    subjects, sections = analysis.subjects, analysis.sections.sections
+    domains, heads = subjects.domains, [section.page for section in sections]
+
+    def subject_of(scores: Floats) -> int:
+        verdict = judge(scores, domains, analysis.settings)
+        if verdict.domain:
+            return domains.index(verdict.domain)
+        return _MIXED if verdict.kind == "mixed" else _UNKNOWN
+
+    section_subject = np.array([subject_of(scores) for scores in subjects.accumulated[heads]])
+    own_subject = np.array([subject_of(scores) for scores in subjects.own])
+    expected = section_subject[analysis.sections.section]
+    top, shares = _leaders(subjects.merged, _PAGE_DOMAINS)
+    section_top, section_shares = _leaders(subjects.accumulated[heads], _SECTION_DOMAINS)
+    strength = subjects.own.max(axis=1) * subjects.weight
+    subsite = np.full(len(top), -1)
+    for number, found in enumerate(subjects.subsites):
+        subsite[list(found.pages)] = number
+    return {
+        "domains": domains,
+        "subject": np.where(shares[:, 0] > 0, top[:, 0], _UNKNOWN),
+        "topDomains": top,
+        "topShares": _percent(shares),
+        "ownSubject": own_subject,
+        "ownStrength": _percent(strength / (strength.max() or 1)),
+        "misfit": (own_subject >= 0) & (expected >= 0) & (own_subject != expected),
+        "sections": [
+            {
+                "page": section.page,
+                "title": section.title,
+                "parent": section.parent,
+                "pages": section.pages,
+                "terms": subjects.terms[n],
+                "subject": int(section_subject[n]),
+                "shares": [
+                    (domain, round(share, 3))
+                    for domain, share in zip(
+                        section_top[n].tolist(), section_shares[n].tolist(), strict=True
+                    )
+                ],
+            }
+            for n, section in enumerate(sections)
+        ],
+        "subsite": subsite,
+        "subsites": [
+            {
+                "root": found.root,
+                "subject": domains.index(found.domain),
+                "pages": len(found.pages),
+                "reason": found.reason,
+            }
+            for found in subjects.subsites
+        ],
+    }
+
+
+def _leaders(scores: Floats, count: int) -> tuple[NDArray[np.intp], Floats]:
+    """Each row's best domains, and their shares of its total."""
+    scores = np.maximum(scores, 0)
+    top = np.argsort(-scores, axis=1, kind="stable")[:, :count]
+    total = scores.sum(axis=1, keepdims=True)
+    return top, np.take_along_axis(scores, top, axis=1) / np.where(total > 0, total, 1)
+
+
+def _percent(shares: Floats) -> NDArray[np.uint8]:
+    return np.rint(shares * 100).astype(np.uint8)
