@@ -20,7 +20,7 @@ SAVED = {
     "title": f'"Pages"\nExported,today\n\n{CLEAN}'.encode(),
     "fenced": f"```csv\n{CLEAN}```\n".encode(),
     "blank rows": CLEAN.replace("\n/b", "\n\n  \n,,\n/b").encode(),
-    "semicolons": 'sep=;\nTOP PAGES ;title;Clicks\n/a;"Café; Müller, été";12,0\n/b;B;1.200'.encode(),
+    "semicolons": 'sep=;\nURL ;title;Clicks\n/a;"Café; Müller, été";12,0\n/b;B;1.200'.encode(),
     "tabs": "Clicks\tx\tTitle\ttop_pages\n12.0\t\tCafé; Müller, été\t/a\n1,200\t\tB\t/b".encode(),
     "spaces": 'Top pages, Title, Clicks,\n/a , "Café; Müller, été", 12,\n/b, B, 1200,'.encode(),
 }

@@ -1,46 +1,62 @@
-"""Sites on disk: mirrors, archives and other crawlers' files."""
+"""Sites on disk: mirrors, archives and other crawlers' files. Nothing here uses the network."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from datetime import UTC, datetime
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import quote
 
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.parse.pool import ParsePool
-from sitegrove_loaders.records import Origin, Progress, Response, Scope, Sink
+from sitegrove_loaders.records import Origin, Progress, Sink
+from sitegrove_loaders.sources import seeds
+from sitegrove_loaders.sources.feed import Feed
 from sitegrove_loaders.sources.options import SourceOptions, SourceSite
-from sitegrove_loaders.urls import normalize
+from sitegrove_loaders.sources.recognise import FileKind, kind_of, open_source
+from sitegrove_loaders.sources.sites import ManySites
 
-__all__ = ["SourceOptions", "SourceSite", "list_sites", "read_source", "seed_urls"]
+__all__ = ["ManySites", "SourceOptions", "SourceSite", "list_sites", "read_source", "seed_urls"]
 
 
 def read_source(
     paths: Sequence[Path], options: SourceOptions, pool: ParsePool, sink: Sink, progress: Progress
 ) -> Origin:
     """Give the records of one site to `sink`."""
-    folder = Path(paths[0])
-    if not folder.is_dir():
-        raise SourceError(f"{folder} is no folder.")
-    base = (normalize(options.base_url or "http://mirror.invalid/") or "").rstrip("/") + "/"
-    files = sorted(folder.rglob("*.htm*"))[: options.max_pages]
-    responses = (
-        Response(normalize(base + quote(f.relative_to(folder).as_posix())) or "", f.read_bytes())
-        for f in files
-        if f.is_file()
-    )
-    for record in pool.map(responses):
-        sink(record)
-    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    return Origin("mirror", str(folder), base + "index.html", Scope(base), now)
+    if options.max_pages < 1:
+        raise SourceError("--max-pages must be at least 1.")
+    with _reading():
+        source = open_source(paths, options.columns)
+        return source.read(options, Feed(pool, sink, progress, options.max_pages))
 
 
-def list_sites(paths: Sequence[Path]) -> list[SourceSite]:
-    """The sites that the files hold, largest first."""
-    return []
+def list_sites(
+    paths: Sequence[Path], as_of: str | None = None, columns: Mapping[str, str] | None = None
+) -> list[SourceSite]:
+    """The sites that the files hold, largest first. No page is parsed."""
+    with _reading():
+        return open_source(paths, columns or {}).sites(as_of)
 
 
 def seed_urls(paths: Sequence[Path]) -> list[str] | None:
-    """The addresses to crawl, if the files are sitemaps or lists of URLs."""
-    return None
+    """The addresses to crawl if the files are sitemaps or lists of URLs, and else None."""
+    readers = {FileKind.SITEMAP: seeds.sitemap_urls, FileKind.URL_LIST: seeds.listed_urls}
+    urls: dict[str, None] = {}
+    with _reading():
+        for path in map(Path, paths):
+            kind = kind_of(path) if path.is_file() else None
+            if kind is None or kind not in readers:
+                return None
+            urls |= dict.fromkeys(readers[kind](path))
+    if not urls:
+        raise SourceError(f"{', '.join(map(str, paths))} lists no address.")
+    return list(urls)
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.filename is None:  # not one of ours: a full disk under the sink, say
+            raise
+        raise SourceError(f"Cannot read {error.filename}: {error.strerror}.") from error

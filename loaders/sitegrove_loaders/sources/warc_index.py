@@ -1,0 +1,279 @@
+"""One pass over WARC files that notes where each answer lies, and keeps no body (ISO 28500)."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import IO
+from urllib.parse import quote
+
+from warcio.limitreader import LimitReader
+from warcio.statusandheaders import StatusAndHeadersParser
+
+from sitegrove_loaders.errors import PageError, SourceError
+from sitegrove_loaders.records import Progress
+from sitegrove_loaders.sources.containers import Container, find_bytes
+from sitegrove_loaders.sources.dates import recorded
+from sitegrove_loaders.sources.feed import MAX_PAGE_BYTES
+from sitegrove_loaders.sources.payloads import decode_body, looks_like_html
+from sitegrove_loaders.urls import MAX_URL_LENGTH, host_of, normalize, resolve
+
+MAX_HEADER_BYTES = 1 << 20
+MAX_DAMAGED_RECORDS = 1000  # in one file; the rest of it is given up
+_VERSION = re.compile(rb"WARC/[01]\.\d+\s*$")
+_FROM_START = re.compile(r" 0-(\d{1,15})/(\d{1,15})$")
+_HTML_TYPES = ("text/html", "application/xhtml+xml")
+_NO_TYPES = ("", "unknown/unknown", "application/unknown", "*/*")
+DAMAGED = -1  # the status of a record that is cut or fails its check
+_REDIRECTS = (301, 302, 303, 307, 308)
+_CODINGS = ("gzip", "x-gzip", "deflate", "br", "zstd", "compress", "x-compress", "dcb", "dcz")
+
+Fields = dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    """Where a payload lies, and how it is coded. A large one may come in segments."""
+
+    parts: list[tuple[Container, int, int]]  # with its offset and length
+    content_type: str
+    chunked: bool
+    codings: str
+    html: bool
+    cut: bool
+
+
+@dataclass(slots=True)
+class Answer:
+    """One capture of one address."""
+
+    url: str
+    time: str
+    order: int
+    status: int
+    body: Body | None  # None if it lies in a file that is not at hand
+    location: str | None = None
+    robots: str = ""
+
+    @property
+    def is_page(self) -> bool:
+        """Whether it is a successful answer in HTML."""
+        return self.status in (200, 203) and self.body is not None and self.body.html
+
+
+@dataclass(eq=False)
+class Index:
+    """The answers in some WARC files by host, in the order of the files."""
+
+    hosts: dict[str, list[Answer]] = field(default_factory=dict)
+    damaged: list[str] = field(default_factory=list)  # names of files
+
+
+class _HeaderParser(StatusAndHeadersParser):  # type: ignore[misc]
+    @staticmethod
+    def decode_header(line: bytes) -> str:
+        """Keep bytes that are no UTF-8, so that an address can escape them as they were."""
+        return line.decode(errors="surrogateescape")
+
+
+_PARSER = _HeaderParser([], verify=False)
+
+
+def build_index(containers: Sequence[Container], progress: Progress) -> Index:
+    """Read the headers of every record."""
+    index, scan = Index(), _Scan(progress)
+    refusals = []
+    for container in containers:
+        try:
+            with container.open() as stream:
+                whole = scan.read(container, stream)
+        except SourceError as error:
+            refusals.append(error)
+            whole = False
+        if not whole or container.damage:
+            index.damaged.append(str(container))
+    if refusals and not scan.answers:
+        raise refusals[0]
+    for answer in scan.finish():
+        index.hosts.setdefault(host_of(answer.url), []).append(answer)
+    return index
+
+
+class _Scan:
+    """The answers so far, and the records that wait for others."""
+
+    def __init__(self, progress: Progress) -> None:
+        self.answers: list[tuple[Answer, str, str]] = []  # with its id, and its request's
+        self._progress = progress
+        self._bodies: dict[str, Answer] = {}  # by id, by digest, and by address and time
+        self._revisits: list[tuple[Answer, list[str]]] = []
+        self._segments: list[tuple[str, int, tuple[Container, int, int]]] = []
+        self._segmented: dict[str, Answer] = {}
+        self._not_get: set[str] = set()
+
+    def read(self, container: Container, stream: IO[bytes]) -> bool:
+        """Note the records of one file, and say whether it was whole."""
+        start = stream.read(64).lstrip(b"\xef\xbb\xbf\r\n")
+        if not start.startswith(b"WARC/"):
+            raise SourceError(f"{container} {_what_else(start)}.")
+        position = find_bytes(stream, b"WARC/", 0)
+        faults = 0
+        while position is not None and faults < MAX_DAMAGED_RECORDS:
+            stream.seek(position)
+            version = stream.readline(32)
+            fields = _read_fields(stream, MAX_HEADER_BYTES, version)
+            length, block = fields.get("content-length", ""), stream.tell()
+            if not (_VERSION.match(version) and re.fullmatch("[0-9]{1,15}", length)):
+                faults += 1
+                position = find_bytes(stream, b"WARC/1.", position + 1)
+                continue
+            end = block + int(length)
+            answer = self._read_block(container, stream, fields, end)
+            stream.seek(max(end - 1, block))
+            complete = end == block or bool(stream.read(1))
+            after = stream.read(64)
+            rest = after.lstrip(b"\r\n\0")
+            if complete and (rest.startswith(b"WARC/") or (len(after) < 64 and not rest)):
+                position = end + len(after) - len(rest) if rest else None
+            else:  # the length is wrong, or the file is cut
+                position = find_bytes(stream, b"WARC/1.", block)
+                faults += bool(rest) or not complete
+                complete = complete and (position is None or end <= position + 8)
+            if answer and (not complete or container.damaged_within(block, end + 4)):
+                answer.body, answer.status, answer.location = None, DAMAGED, None
+        return not faults
+
+    def _read_block(
+        self, container: Container, stream: IO[bytes], fields: Fields, end: int
+    ) -> Answer | None:
+        kind, identity = fields.get("warc-type", "").lower(), fields.get("warc-record-id", "")
+        if kind == "request" and stream.read(min(4, end - stream.tell())) not in (b"GET ", b""):
+            self._not_get.update({identity, fields.get("warc-concurrent-to", "")} - {""})
+        if kind == "continuation" and (number := fields.get("warc-segment-number", "")).isdecimal():
+            part = container, stream.tell(), end - stream.tell()
+            origin = fields.get("warc-segment-origin-id", "")
+            self._segments.append((origin, int(number[:9]), part))
+        if kind not in ("response", "revisit", "resource"):
+            return None
+        url = _address(fields.get("warc-target-uri", ""))
+        if url is None:
+            return None
+        if kind == "resource" and "application/http" not in fields.get("content-type", ""):
+            status, headers = 200, {"content-type": fields.get("content-type", "")}
+        else:
+            status, headers = _read_http(stream, end)
+        time = recorded(fields.get("warc-date", ""))
+        answer = Answer(url, time, len(self.answers), status, None)
+        answer.robots = _printable(headers.get("x-robots-tag", ""))
+        if status in _REDIRECTS and headers.get("location"):
+            answer.location = resolve(url, _escaped(headers["location"]))
+        self.answers.append((answer, identity, fields.get("warc-concurrent-to", "")))
+        if len(self.answers) % 2000 == 0:
+            self._progress(f"{len(self.answers):,} records indexed")
+        digest = fields.get("warc-payload-digest", "").lower()
+        if kind == "revisit" or status == 304:
+            earlier = _address(fields.get("warc-refers-to-target-uri", "")) or url
+            when = recorded(fields.get("warc-refers-to-date", ""))
+            keys = [fields.get("warc-refers-to", ""), f"{earlier} {when}", digest]
+            # Under another digest, the address held other content.
+            self._revisits.append((answer, keys if digest and status != 304 else [*keys, earlier]))
+            return answer
+        answer.body = _describe_body(container, stream, end, fields, headers)
+        if "warc-segment-number" in fields:
+            self._segmented[identity] = answer
+        for key in (identity, digest, f"{url} {time}" if time else "", url * (status == 200)):
+            if key and not answer.body.cut:
+                self._bodies[key] = answer
+        return answer
+
+    def finish(self) -> Iterator[Answer]:
+        """The answers to GET requests, with the payloads that other records hold."""
+        for origin, _, part in sorted(self._segments, key=lambda segment: segment[:2]):
+            if (first := self._segmented.get(origin)) and first.body:
+                first.body.parts.append(part)
+        for answer, keys in self._revisits:
+            original = next((self._bodies[key] for key in keys if key in self._bodies), None)
+            if original and answer.status != DAMAGED:
+                answer.body = original.body
+                if answer.status in (0, 304):
+                    answer.status, answer.location = original.status, original.location
+        for answer, identity, request in self.answers:
+            if identity not in self._not_get and request not in self._not_get:
+                yield answer
+
+
+def _describe_body(
+    container: Container, stream: IO[bytes], end: int, fields: Fields, headers: Fields
+) -> Body:
+    offset = stream.tell()
+    length = max(0, end - offset)
+    content_type = sys.intern(_printable(headers.get("content-type", "")))
+    named = f"{headers.get('content-encoding', '')},{headers.get('transfer-encoding', '')}"
+    names = re.findall(r"[\w-]+", _printable(named).lower())
+    chunked = "chunked" in names
+    codings = sys.intern(",".join(n for n in names if n in _CODINGS))
+    media = content_type.partition(";")[0].rpartition(",")[2].strip().lower()
+    html = media in _HTML_TYPES
+    if media in _NO_TYPES:
+        try:
+            start = decode_body(stream.read(min(length, 1 << 16)), chunked, codings, MAX_PAGE_BYTES)
+            html = looks_like_html(start)
+        except PageError:
+            html = False
+    promised = headers.get("content-length", "")
+    short = not names and re.fullmatch("[0-9]{1,15}", promised) and int(promised) > length
+    cut = "warc-truncated" in fields or (bool(short) and "warc-segment-number" not in fields)
+    return Body([(container, offset, length)], content_type, chunked, codings, html, cut)
+
+
+def _read_http(stream: IO[bytes], end: int) -> tuple[int, Fields]:
+    """The final status and its headers. The status is 0 if the block is empty."""
+    for _ in range(10):
+        start = stream.tell()
+        if start >= end:
+            break
+        line = stream.readline(min(end - start, 4096))
+        if not (found := re.match(rb"\s*HTTP/[\d.]+\s+(\d{3})", line, re.I)):
+            stream.seek(start)
+            return 200, {}  # HTTP/0.9 sent the body alone
+        headers = _read_fields(stream, min(end - stream.tell(), MAX_HEADER_BYTES), line)
+        status = int(found[1])
+        span = _FROM_START.search(headers.get("content-range", ""))
+        if status == 206 and span and int(span[1]) + 1 == int(span[2]):
+            status = 200
+        if status >= 200:
+            return status, headers
+    return 0, {}
+
+
+def _read_fields(stream: IO[bytes], limit: int, first: bytes) -> Fields:
+    fields: Fields = {}
+    for name, value in _PARSER.parse(LimitReader(stream, limit), first or b"\n").headers:
+        name = name.lower()
+        if name in fields and name in ("content-encoding", "transfer-encoding", "x-robots-tag"):
+            value = f"{fields[name][:1000]}, {value}"
+        fields[name] = value.strip()
+    return fields
+
+
+def _address(uri: str) -> str | None:
+    url = normalize(_escaped(uri.strip("<>")))
+    return url if url and len(url) <= MAX_URL_LENGTH else None
+
+
+def _escaped(text: str) -> str:
+    return re.sub("[\udc80-\udcff]", lambda b: quote(b[0], errors="surrogateescape"), text)
+
+
+def _printable(text: str) -> str:
+    return re.sub("[^ -~]", "", text[:500])
+
+
+def _what_else(start: bytes) -> str:
+    if start.startswith(b"filedesc://"):
+        return "is in the older ARC format. Convert it with `warcio recompress`"
+    if start.startswith((b"\x28\xb5\x2f\xfd", b"\x5d\x2a\x4d\x18")):
+        return "is packed with Zstandard. Unpack it first"
+    return "is not a WARC file: it does not begin with a WARC record" if start else "is empty"

@@ -1,0 +1,135 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from sitegrove_loaders.errors import SourceError
+from sitegrove_loaders.records import Crumb, Mark, Region
+from sitegrove_loaders.sources import seed_urls
+from sources.making import SITE, linked_titles, misses, read, read_bytes, titles, write
+
+INTERNAL = f"""\ufeffAddress,Content Type,Status Code,Status,Title 1,H1-1,Meta Robots 1,Redirect URL
+{SITE}/a,text/html,200,OK,Café,Menu,"noindex, follow",
+{SITE}/,text/html; charset=UTF-8,200,OK,Home,,,
+{SITE}/a/b,text/html,200,OK,B,,,
+{SITE}/old,text/html,301,Moved Permanently,,,,{SITE}/a
+{SITE}/lost,text/html,404,Not Found,,,,
+{SITE}/private,,0,Blocked by robots.txt,,,,
+{SITE}/x.png,image/png,200,OK,,,,
+"""
+INLINKS = f"""Type,Source,Destination,Anchor,Status Code,Status,Follow,Link Path,Link Position
+Hyperlink,{SITE}/,{SITE}/a/b,Two,200,OK,false,//body/nav/ul/li[1]/ul/li/a,Navigation
+Hyperlink,{SITE}/,{SITE}/old,One,301,Moved,true,//body/nav/ul/li[1]/a,Navigation
+HTTP Redirect,{SITE}/old,{SITE}/a,,200,OK,true,,
+Hyperlink,{SITE}/,{SITE}/lost,Lost,404,Not Found,true,//body/p/a,Content
+Hyperlink,{SITE}/a,https://other.test/,Out,999,,true,//body/p/a,Content
+Image,{SITE}/,{SITE}/x.png,,200,OK,true,//body/img,Content
+HTML Canonical,{SITE}/a/b,{SITE}/,,200,OK,true,//head/link,Head
+"""
+LINES = [
+    {
+        "url": f"{SITE}/#top",
+        "status": 200,
+        "title": "Home",
+        "body_text": "Welcome home",
+        "links_url": f"{SITE}/@@view/@@{SITE}/old#x@@{SITE}/lost",
+        "links_text": "View@@Old@@Lost",
+        "links_nofollow": "False@@True@@False",
+        "nav_links_url": f"{SITE}/@@view/",
+        "crawl_time": "2024-05-01 10:00:00",
+    },
+    {"url": f"{SITE}/@@view/", "status": 200, "title": "Old", "crawl_time": "2024-05-01 10:00:01"},
+    {
+        "url": f"{SITE}/a",
+        "status": 200,
+        "title": "A",
+        "canonical": "/a",
+        "redirect_urls": f"{SITE}/old",
+        "redirect_reasons": "301",
+        "jsonld_1_@type": "BreadcrumbList",
+        "jsonld_1_itemListElement": [
+            {"position": 1, "name": "Home", "item": "/"},
+            {"position": 2, "name": "A", "item": "/a"},
+        ],
+    },
+    {"url": f"{SITE}/lost", "status": 404, "errors": "HttpError"},
+    {"url": f"{SITE}/@@view/", "status": 200, "title": "View", "crawl_time": "2024-06-01 10:00:00"},
+]
+JL = "".join(f"{json.dumps(line)}\n" for line in LINES).encode()
+
+
+def test_screaming_frog_exports_give_pages_links_and_failures(tmp_path: Path) -> None:
+    files = {"1.csv": INLINKS.encode(), "2.csv": INTERNAL.encode(), "3.csv": b"Issue,Count\nx,1"}
+    capture = read(write(tmp_path, files))
+    assert titles(capture) == {"/": "Home", "/a": "Café", "/a/b": "B"}
+    assert linked_titles(capture) == {("Home", "Café"), ("Home", "B")}
+    assert misses(capture) == {
+        "/old": ("redirected", 301),
+        "/lost": ("failed", 404),
+        "/private": ("blocked", None),
+    }
+    assert capture.outside == ("https://other.test/",)
+    assert [p.head.noindex for p in capture.pages] == [False, True, False]
+    one, two = capture.occurrences[:2]
+    assert (one["depth"], two["depth"], two["under"], two["region"]) == (1, 2, 0, Region.NAVIGATION)
+    assert two["marks"] & Mark.NOFOLLOW
+    assert "no body text" in capture.origin.notes[0]
+
+
+def test_each_export_alone_says_what_it_lacks(tmp_path: Path) -> None:
+    links = read_bytes(tmp_path, "inlinks.csv", INLINKS.encode())
+    assert titles(links).keys() == {"/", "/a", "/a/b"}
+    assert misses(links) == {"/old": ("redirected", 301), "/lost": ("failed", 404)}
+    assert "no titles" in links.origin.notes[1]
+    assert "no links" in read_bytes(tmp_path, "internal.csv", INTERNAL.encode()).origin.notes[1]
+
+
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [
+        ('"Internal - All"\nAddress;Content;Status Code;Title 1', {}),
+        ("Adresse;Type de contenu;Code HTTP;Title 1", {}),
+        ("Dirección;Tipo;Código;Título 1", {"address": "Dirección", "Status Code": "código"}),
+    ],
+)
+def test_other_versions_and_languages_are_read(
+    tmp_path: Path, header: str, columns: dict[str, str]
+) -> None:
+    table = f"{header}\n{SITE}/;text/html;200;Été\n{SITE}/x.png;image/png;200;\n".encode("cp1252")
+    capture = read_bytes(
+        tmp_path, "t.csv", table, columns=columns | {"Title 1": header[-8:].strip(";")}
+    )
+    assert titles(capture) == {"/": "Été"}
+    assert seed_urls([tmp_path / "t.csv"]) is None
+
+
+def test_unknown_headers_point_to_the_mapping(tmp_path: Path) -> None:
+    with pytest.raises(SourceError, match="see --column"):
+        read_bytes(tmp_path, "t.csv", f"Dirección,Código\n{SITE}/,200\n".encode())
+    with pytest.raises(SourceError, match="'Adress' is none of Address"):
+        read(tmp_path / "t.csv", columns={"Adress": "Dirección"})
+
+
+def test_advertools_lines_give_pages_links_and_trails(tmp_path: Path) -> None:
+    capture = read_bytes(tmp_path, "crawl.jl", JL)
+    assert titles(capture) == {"/": "Home", "/@@view/": "View", "/a": "A"}
+    assert linked_titles(capture) == {("Home", "View"), ("Home", "A")}
+    assert misses(capture) == {"/old": ("redirected", 301), "/lost": ("failed", 404)}
+    assert [capture.anchors[n] for n in capture.occurrences["anchor"]] == ["View", "Old", "Lost"]
+    assert list(capture.occurrences["region"]) == [Region.NAVIGATION, 0, 0]
+    assert capture.texts[0] == "Welcome home"
+    assert capture.pages[2].head.canonical == f"{SITE}/a"
+    assert capture.pages[2].head.trails[0].crumbs[0] == Crumb("Home", f"{SITE}/")
+    assert titles(read(tmp_path / "crawl.jl", as_of="2024-05"))["/@@view/"] == "Old"
+
+
+def test_only_the_last_advertools_line_may_be_cut(tmp_path: Path) -> None:
+    assert "cut short" in str(read_bytes(tmp_path, "a.jl", JL[:-20]).origin.partial)
+    with pytest.raises(SourceError, match="line 5: not one JSON object"):
+        read_bytes(tmp_path, "a.jl", JL[:-20] + b"\n" + JL)
+
+
+def test_sources_of_two_kinds_are_refused(tmp_path: Path) -> None:
+    write(tmp_path, {"a.jl": JL, "b.csv": INTERNAL.encode()})
+    with pytest.raises(SourceError, match="one kind of source at a time"):
+        read(tmp_path)
