@@ -56,6 +56,21 @@ _RELATIONS = {
 _ACCESS_KEYS = {"u": Mark.UP, "n": Mark.NEXT, "p": Mark.PREVIOUS}
 _OPEN_BRANCH = re.compile(r"(?<![a-z])(?:current|active|selected|expanded)|^(?:on|cur)$", re.I)
 _VARIES = re.compile(r"current|active|selected|expanded|first|last|odd|even|^(?:on|cur)$", re.I)
+_STEP_CLASSES = {
+    Mark.NEXT: re.compile(r"(?<![a-z])next", re.I),
+    Mark.PREVIOUS: re.compile(r"(?<![a-z])prev(?:ious)?(?![a-z])", re.I),
+}
+# Words before a link that say what `rel` would, as in "Next: <a>Arithmetic</a>".
+_LEAD_INS = {
+    word + colon: mark
+    for mark, words in {
+        Mark.NEXT: "Next 下一篇 下一条 下一章 Suivant Siguiente Weiter",
+        Mark.PREVIOUS: "Previous Prev 上一篇 上一条 上一章 Précédent Anterior Zurück",
+        Mark.UP: "Up",
+    }.items()
+    for word in words.split()
+    for colon in ":："
+}
 _DIGITS = re.compile(r"\d+")
 _MARKS = 2  # a field of a link under construction
 
@@ -68,6 +83,8 @@ def _step(slot: int, tag: str, names: str) -> tuple[int, int, int]:
     label = "" if _TAGS.get(tag) == _ITEM else _DIGITS.sub("", steady)
     region = _REGIONS.get(tag) or next(filter(None, map(_REGIONS.get, tokens)), 0)
     marks = Mark.CURRENT if _OPEN_BRANCH.search(names) else 0
+    steps = [mark for mark, pattern in _STEP_CLASSES.items() if pattern.search(names)]
+    marks |= steps[0] if len(steps) == 1 else 0
     return zlib.crc32(f"{tag}.{label}".encode(), slot), _MAIN if tag == "main" else region, marks
 
 
@@ -214,6 +231,8 @@ class Walk:
 
         own_slot, _, own = _step(slot, element.tag, get("class", ""))
         own |= marks | self._page_marks
+        if self._parts and len(before := self._parts[-1]) < 40:
+            own |= _LEAD_INS.get(before.strip(" ,|\n\t\xa0"), 0)
         if kind == _FRAME:
             own, text = own | Mark.FRAME, get("title") or get("name") or ""
         else:

@@ -64,7 +64,8 @@ def _pager_links(capture: Capture) -> Iterator[tuple[int, int, bool]]:
     """Pages joined by a step, and whether its anchor is a number."""
     rows, size = capture.occurrences, len(capture.pages)
     steps = find_steps(capture, rows)
-    kept = (steps != Step.NONE) & (rows["target"] < size) & (rows["target"] != rows["source"])
+    kept = (steps != Step.NONE) & (steps != Step.UP)
+    kept &= (rows["target"] < size) & (rows["target"] != rows["source"])
     pairs = rows["source"][kept].astype(np.int64) * size + rows["target"][kept]
     for key in np.unique(pairs * 2 + (steps[kept] == Step.NUMBER)).tolist():
         yield key // 2 // size, key // 2 % size, bool(key % 2)

@@ -1,4 +1,4 @@
-"""Links that step through a sequence: previous, next, first, last and page numbers."""
+"""Links that step through a sequence: previous, next, first, last, up and page numbers."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ class Step(IntEnum):
     PREVIOUS = 2
     END = 3  # the first or the last
     NUMBER = 4
+    UP = 5
 
 
 _NOUN = r"(?:pages?|p[aá]gina|seite|strona|страница|posts?|entries|articles?|topic|chapter|\d+)"
@@ -30,6 +31,7 @@ _WORDS = {
     "|上一?[页頁篇章节]|前一?页|前へ|前のページ|前",
     Step.END: "first|last|erste|letzte|première|dernière|primera|última|último|primeira|prima"
     "|ultima|первая|последняя|[首尾末][页頁]|最[后後]一?[页頁]|最初|最後",
+    Step.UP: "up|up one level|parent directory|(?:返回)?上一?[级級层]|niveau supérieur|上へ",
 }
 _ARROWS = {Step.NEXT: "›»>→⟩▶►", Step.PREVIOUS: "‹«<←⟨◀◄"}
 _TRIM = "".join(_ARROWS.values()) + " []()|.:…-"
@@ -61,4 +63,5 @@ def find_steps(capture: Capture, rows: Rows) -> NDArray[np.uint8]:
     steps = np.array([step_of(anchor) for anchor in capture.anchors], np.uint8)[rows["anchor"]]
     steps[rows["marks"] & Mark.NEXT > 0] = Step.NEXT
     steps[rows["marks"] & Mark.PREVIOUS > 0] = Step.PREVIOUS
+    steps[rows["marks"] & Mark.UP > 0] = Step.UP
     return steps

@@ -103,7 +103,7 @@ class Context:
         """The first round's best, and the parents of each page's neighbours."""
         site, pages = self.site, self.site.pages
         previous, following = site.ties.sequence.previous[pages], site.ties.sequence.next[pages]
-        return site.candidates(
+        return site.pairs_of(
             *offered,
             self.chances.top(_KEPT),
             self.beside.top(1),

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sitegrove.analysis.logical_tree.pairs import Array, Pairs, take
+from sitegrove.analysis.steps import Step, find_steps
 from sitegrove.results.arrays import Ints
 from sitegrove.results.topics import Trails
 from sitegrove_loaders.capture.facts import Capture
-from sitegrove_loaders.records import Mark
 
 _FULL_TRUST = 0.99
 _FLAT_PAGES = 30
@@ -75,7 +75,7 @@ def _from_trails(capture: Capture, trails: Trails, unit: Ints) -> tuple[Array, A
 
 def _from_up_links(capture: Capture, unit: Ints) -> Array:
     size, rows = len(unit), capture.occurrences
-    rows = rows[(rows["marks"] & Mark.UP > 0) & (rows["target"] < size)]
+    rows = rows[(find_steps(capture, rows) == Step.UP) & (rows["target"] < size)]
     up = Pairs.summed(rows["source"], unit[rows["target"]]).best(size)
     for number, page in enumerate(capture.pages):
         if (other := capture.find(page.head.up)) is not None:

@@ -110,7 +110,7 @@ class Site:
             ),
         }
 
-    def candidates(self, *offered: Array) -> tuple[Array, Array]:
+    def pairs_of(self, *offered: Array) -> tuple[Array, Array]:
         """Sorted pages and parents from these keys, with the root offered to every page."""
         keys = np.concatenate([*offered, pack(self.pages, np.full_like(self.pages, self.root))])
         child, parent = unpack(distinct(keys[keys >= 0]))
@@ -118,13 +118,13 @@ class Site:
         valid &= (child != parent) & (child != self.root)
         return child[valid], parent[valid]
 
-    def first_candidates(self, *offered: Array) -> tuple[Array, Array]:
+    def candidates(self, *offered: Array) -> tuple[Array, Array]:
         """A bounded number for each page, from every kind of evidence."""
         ties, pages = self.ties, self.pages
         lister = unpack(ties.down.keys)[1]
         promise = ties.down.values * (0.1 + self.parent_columns["member_share"][lister]) ** 0.5
         folder_lister = self.folder_listers.best(len(self.folder_sizes))
-        return self.candidates(
+        return self.pairs_of(
             *offered,
             Pairs(ties.down.keys, promise).top(_LISTERS),
             ties.up.top(_LABELS),

@@ -22,7 +22,7 @@ _ROWS_AT_ONCE = 50_000
 def choose_by_model(site: Site, declared: Declared, model: Model) -> Choices:
     """Every page's candidates, with the chance of each."""
     stated = pack(site.pages, declared.parent[site.pages])
-    child, parent = site.first_candidates(stated)
+    child, parent = site.candidates(stated)
     logits = score(model.first, site.describe, child, parent)
     chances = heed(declared, child, parent, shares(child, logits))
     context = Context(site, Pairs(pack(child, parent), chances))
