@@ -16,14 +16,24 @@ from sitegrove_loaders.records import Scope
 MAX_URL_LENGTH = 4000
 
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
-_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
+# A stray percent sign just before an escape would form a new escape with what that stands for.
+_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}|%(?=[0-9A-Fa-f]?%)")
 _CREDENTIALS = re.compile(r"^(https?://)[^/]*@")
 _PORT = re.compile(r":\d+$")
-_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/;]*", re.I)
-_NO_CONTENT = re.compile(
-    r"(?:utm_\w*|gclid|fbclid|msclkid|jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken"
-    r"|oscsid|zenid)(?:=|$)|(?:sid|session_?id)=[\w.-]{16,}$",
+_OUTER_SPACE = "".join(map(chr, range(33)))
+# These names also select content, so the value must look like a token: hexadecimal or mixed.
+_TOKEN = r"(?=[\w-]*[a-z])(?=[\w-]*\d)(?:[a-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){4}[\da-f]{8})"
+_SESSION = (
+    r"(?:jsessionid|phpsessid|aspsessionid\w*|asp\.net_sessionid|cgisessid|cfid|cftoken|oscsid"
+    rf"|zenid)=[^/;&]*|(?:sid|sess(?:ion)?(?:[_-]?id)?)={_TOKEN}(?:\.\w+)?|s=[\da-f]{{32}}"
+)
+_PATH_SESSION = re.compile(
+    rf";(?:{_SESSION}|(?:sid|sessionid)=[^/;]*)(?=[/;]|$)|/\((?:[a-z]\([\w-]+\))*s\(\w{{24}}\)\)(?=/)",
     re.I,
+)
+_QUERY_SESSION = re.compile(rf"(?<![^&;])(?:{_SESSION})(?:;|(?=&)|$)|;(?:{_SESSION})(?=&|$)", re.I)
+_TRACKING = re.compile(
+    r"(?:utm_\w*|[dgy]clid|fbclid|msclkid|twclid|[gw]braid|srsltid|mc_[ce]id|_g[al])(?:=|$)", re.I
 )
 _INDEX_FILE = re.compile(r"/(?:index|default)\.(?:s?html?|xhtml|php|aspx?|jsp|cfm)$", re.I)
 
@@ -36,7 +46,7 @@ def resolve(
     The form is the URL Standard's, without fragment, credentials, session ids, tracking
     parameters and the `ignored` ones, and with one spelling of each escape.
     """
-    href = href.partition("#")[0].strip()
+    href = _without_fragment(href.strip(_OUTER_SPACE))
     if not href.isascii() and "?" in href and not encoding.startswith("utf"):
         path, _, query = href.partition("?")
         href = f"{path}?{_escape_query(query, encoding)}"
@@ -52,7 +62,14 @@ def resolve(
 
 def normalize(url: str, ignored: tuple[str, ...] = ()) -> str | None:
     """The normal form of an absolute address."""
-    return _join(url.strip(), url.partition("#")[0].strip(), ignored)
+    url = _without_fragment(url.strip())
+    return _join(url, url, ignored)
+
+
+def _without_fragment(href: str) -> str:
+    """A space before the fragment belongs to the address, and must not be stripped later."""
+    rest, mark, _ = href.partition("#")
+    return rest + mark if rest[-1:].isspace() else rest
 
 
 def _escape_query(query: str, encoding: str) -> str:
@@ -63,15 +80,15 @@ def _escape_query(query: str, encoding: str) -> str:
 
 
 def _respell(match: re.Match[str]) -> str:
-    character = chr(int(match[0][1:], 16))
-    return character if character in _UNRESERVED else match[0].upper()
+    character = chr(int(match[0][1:] or "25", 16))
+    return character if character in _UNRESERVED else f"%{ord(character):02X}"
 
 
 @lru_cache(maxsize=1 << 16)
 def _join(base: str, href: str, ignored: tuple[str, ...]) -> str | None:
     try:
         url: str = join_url(base, href)
-    except ValueError:
+    except ValueError:  # also for a lone surrogate
         return None
     if not url.startswith(("http://", "https://")):
         return None
@@ -80,15 +97,16 @@ def _join(base: str, href: str, ignored: tuple[str, ...]) -> str | None:
     if "%" in url:
         url = _ESCAPE.sub(_respell, url)
     path, _, query = url.partition("#")[0].partition("?")
-    if ";" in path:
-        path = _PATH_SESSION.sub("", path)
+    if (";" in path or "/(" in path) and (bare := _PATH_SESSION.sub("", path)) != path:
+        return _join(base, f"{bare}?{query}", ignored)  # what is left may be a `..` step
     if query:
+        query = _QUERY_SESSION.sub("", query)
         query = "&".join(pair for pair in query.split("&") if _selects_content(pair, ignored))
     return f"{path}?{query}" if query else path
 
 
 def _selects_content(pair: str, ignored: tuple[str, ...]) -> bool:
-    if not pair or _NO_CONTENT.match(pair):
+    if not pair or _TRACKING.match(pair):
         return False
     name = unquote(pair.partition("=")[0]).lower()
     return not any(fnmatchcase(name, pattern.lower()) for pattern in ignored)

@@ -6,18 +6,14 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from http.client import responses
 from urllib.parse import quote
 
+from sitegrove_loaders.media import HTML_TYPES, REDIRECTS, looks_like_html, media_type, status_text
 from sitegrove_loaders.records import Miss, Redirect, Response, State
-from sitegrove_loaders.sources.payloads import looks_like_html
 from sitegrove_loaders.urls import MAX_URL_LENGTH, resolve
 
-REDIRECTS = frozenset({300, 301, 302, 303, 307, 308})
 SNIFFED_BYTES = 1445  # MIME Sniffing, "resource header"
 
-_MEDIA_TYPE = re.compile(r"(?:^|,)\s*([\w.+*-]+/[\w.+*-]+)")
-_UNKNOWN_TYPES = ("", "*/*", "unknown/unknown", "application/unknown")
 _REFRESH = re.compile(
     r"""\s*(\d{1,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.+))""", re.I
 )
@@ -83,23 +79,12 @@ def _read_date(text: str) -> datetime | None:
     return date if date.tzinfo else date.replace(tzinfo=UTC)
 
 
-def media_type(content_type: str) -> str:
-    """The type without its parameters, or "" if the header leaves it unknown."""
-    found = _MEDIA_TYPE.findall(content_type)
-    name: str = found[-1].lower() if found else ""
-    return "" if name in _UNKNOWN_TYPES else name
-
-
 def is_html(content_type: str, body: bytes) -> bool:
     """Whether a browser would show this as a web page."""
     name = media_type(content_type)
     if name:
-        return name in ("text/html", "application/xhtml+xml")
+        return name in HTML_TYPES
     return looks_like_html(body)
-
-
-def status_text(status: int) -> str:
-    return f"HTTP {status} {responses.get(status, '')}".strip()
 
 
 def interpret(answer: Answer, ignored: tuple[str, ...], limit: int) -> Response | Redirect | Miss:

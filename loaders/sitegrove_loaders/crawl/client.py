@@ -9,12 +9,13 @@ from dataclasses import replace
 
 from ada_url import join_url
 
-from sitegrove_loaders.crawl.answers import Answer, is_html, status_text
+from sitegrove_loaders.crawl.answers import Answer, is_html
 from sitegrove_loaders.crawl.fetch import Fetcher, FetchError, Wanted
 from sitegrove_loaders.crawl.journal import Journal
 from sitegrove_loaders.crawl.options import CrawlOptions
 from sitegrove_loaders.crawl.pace import Pace
 from sitegrove_loaders.crawl.robots import MAX_ROBOTS_BYTES, Robots
+from sitegrove_loaders.media import status_text
 from sitegrove_loaders.records import MAX_PAGE_BYTES, Miss, State
 from sitegrove_loaders.urls import origin_of, resolve
 

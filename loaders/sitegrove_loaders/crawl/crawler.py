@@ -154,9 +154,10 @@ class _Run:
                 raise SourceError(" ".join([f"{typed} leads to no page.", *self._notes[:1]]))
             typed = start.scope_prefix(folder_of(typed), arrival.url, seeds)
             arrival = start.arrive(client, typed)
-        elif seeds and (top := start.scope_prefix(typed, arrival.url, seeds)) != arrival.url:
-            if typed in seeds:  # a list's first line need not be its home page
-                typed, arrival = top, start.arrive(client, top)
+        elif typed in seeds and (top := start.scope_prefix(typed, arrival.url, seeds)) != typed:
+            home = start.arrive(client, top)  # a list's first line need not be its home page
+            if isinstance(home.answer, Answer) and home.answer.ok:
+                typed, arrival = top, home
 
         scope = Scope(start.scope_prefix(typed, arrival.url, seeds), self._options.subdomains)
         inside = [seed for seed in dict.fromkeys(seeds) if in_scope(scope, seed)]

@@ -22,19 +22,16 @@ from urllib3 import BaseHTTPResponse, HTTPConnectionPool
 from urllib3.exceptions import DecodeError, HTTPError, NewConnectionError, ProxyError
 from urllib3.util.request import ACCEPT_ENCODING
 
-from sitegrove_loaders.crawl.answers import SNIFFED_BYTES, Answer, is_html, media_type
+from sitegrove_loaders.crawl.answers import SNIFFED_BYTES, Answer, is_html
 from sitegrove_loaders.crawl.options import CrawlOptions
-from sitegrove_loaders.crawl.wire import BadHead, PlainConnection, SecureConnection
+from sitegrove_loaders.crawl.wire import BadHead, PlainConnection, SecureConnection, fields_of
 from sitegrove_loaders.errors import SourceError
+from sitegrove_loaders.media import media_type
 from sitegrove_loaders.urls import is_same_site, origin_of
 
 _PIECE = 1 << 18
 _WORTH_DRAINING = 1 << 16  # reading this much costs less than a new connection
 _BARE_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
-# The body is kept decoded, and cookies are secrets.
-_DROPPED = frozenset(
-    {"content-encoding", "content-length", "transfer-encoding", "set-cookie", "set-cookie2"}
-)
 
 
 class Wanted(NamedTuple):
@@ -120,18 +117,10 @@ class Fetcher:
                 response.release_conn()
 
     def _read(self, url: str, response: BaseHTTPResponse, wanted: Wanted) -> Answer:
-        headers: dict[str, str] = {}
-        for name, value in response.headers.items():
-            name = name.lower()
-            if name not in headers:
-                headers[name] = value
-            elif name != "location":
-                headers[name] += f", {value}"
-        if "set-cookie" in headers:
+        headers = fields_of(response)
+        if "set-cookie" in response.headers:
             self._jar.extract_cookies(response, Request(url))  # type: ignore[arg-type]
             self._has_cookies = True
-        for name in _DROPPED.intersection(headers):
-            del headers[name]
         body, whole = _read_body(response, headers.get("content-type", ""), wanted)
         date = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         return Answer(url, response.status, headers, body, date, whole)
@@ -211,7 +200,11 @@ def _read_body(response: BaseHTTPResponse, content_type: str, wanted: Wanted) ->
     if sniff and not is_html("", pieces[0]):
         return b"", False
     size = sum(map(len, pieces))
-    while piece := response.read1(_PIECE, decode_content=True):
+    plain = "content-encoding" not in response.headers and not sniff
+    while not (plain and response.length_remaining == 0 and size):
+        piece = response.read1(_PIECE, decode_content=True)
+        if not piece:
+            break
         pieces.append(piece)
         size += len(piece)
         if size > wanted.limit:

@@ -15,11 +15,12 @@ from contextlib import suppress
 from dataclasses import replace
 from queue import SimpleQueue
 
-from sitegrove_loaders.crawl.answers import Answer, media_type
+from sitegrove_loaders.crawl.answers import Answer
 from sitegrove_loaders.crawl.client import OUT_OF_TIME, Client
 from sitegrove_loaders.crawl.fetch import Wanted
 from sitegrove_loaders.crawl.start import arrive
 from sitegrove_loaders.errors import SitegroveError
+from sitegrove_loaders.media import media_type
 from sitegrove_loaders.records import MAX_PAGE_BYTES, Miss, Scope, State
 from sitegrove_loaders.urls import host_of, in_scope, is_same_site, normalize, origin_of
 

@@ -8,10 +8,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from sitegrove_loaders.crawl.answers import Answer, interpret, is_html, media_type
+from sitegrove_loaders.crawl.answers import Answer, interpret, is_html
 from sitegrove_loaders.crawl.client import MAX_REDIRECTS, PAGE, Client
 from sitegrove_loaders.crawl.fetch import Wanted
 from sitegrove_loaders.errors import PageError, SourceError
+from sitegrove_loaders.media import media_type
 from sitegrove_loaders.records import Miss, Redirect, State
 from sitegrove_loaders.sitemaps import MAX_SITEMAP_BYTES, Sitemap, read_sitemap
 from sitegrove_loaders.urls import (

@@ -9,12 +9,16 @@ import socket
 import time
 from typing import Any
 
+from urllib3 import BaseHTTPResponse
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 MAX_HEAD_BYTES = 256 << 10  # as in Chromium
 
-_STATUS_LINE = re.compile(r"HTTP/\d(?:\.(\d))? +([1-9]\d\d)\b[ \t]*([^\r\n]*)", re.I | re.A)
-_FIELD = re.compile(r"([!#-'*+.0-9A-Z^-z|~-]+)[ \t]*:([^\r\0]*)")
+_HEAD_END = re.compile(rb"\n\r?\n")
+_STATUS_LINE = re.compile(r"\s*HTTP/\d(?:\.(\d))? +([1-9]\d\d)\b", re.I | re.A)
+_FOLD = re.compile(r"\r?\n[ \t]+")
+_FIELD = re.compile(r"\n([!#-'*+.0-9A-Z^-z|~-]+)[ \t]*:([^\r\n\0]*)")
+_FOR_URLLIB3 = ("content-encoding", "content-length", "transfer-encoding", "set-cookie")
 
 
 class BadHead(http.client.HTTPException):
@@ -55,55 +59,66 @@ class _Response(http.client.HTTPResponse):
     def __init__(self, sock: socket.socket, *arguments: Any, **keywords: Any) -> None:
         super().__init__(sock, *arguments, **keywords)
         self.fp = io.BufferedReader(_TimedReader(sock, self.fp.detach()), 1 << 16)
-        self._room = MAX_HEAD_BYTES
+        self.fields: dict[str, str] = {}  # names in lower case, repeats joined; no cookies
 
     def begin(self) -> None:
-        self.status = 0
+        self.status, room = 0, MAX_HEAD_BYTES
         while self.status < 200:
-            first = _STATUS_LINE.match(self._line() or self._line())
+            head = self._read_head(room)
+            room -= len(head)
+            first = _STATUS_LINE.match(head)
             if not first:
                 raise BadHead("the answer is not HTTP")
             self.status = self.code = int(first[2])
-            fields = self._fields()
-            self.version, self.reason = (10 if first[1] == "0" else 11), first[3]
-        self.headers = self.msg = http.client.HTTPMessage()
-        for name, value in fields:
-            self.msg.set_raw(name, value)
+            self.version, self.reason = (10 if first[1] == "0" else 11), ""
 
-        # RFC 9112, 6.3 and 9.3: where the body ends, and whether the connection does.
-        named = {name.lower(): value.lower() for name, value in fields}
-        self.chunked, self.chunk_left = named.get("transfer-encoding", "").endswith("chunked"), None
-        length = named.get("content-length", "").partition(",")[0].strip()
+        # urllib3 copies a message's headers several times, so it gets only those that it uses.
+        self.headers = self.msg = http.client.HTTPMessage()
+        fields = self.fields
+        for name, value in _FIELD.findall(_FOLD.sub(" ", head)):
+            name, value = name.lower(), value.strip(" \t")
+            if name in _FOR_URLLIB3:
+                self.msg.set_raw(name, value)
+            if name not in fields:
+                fields[name] = value
+            elif name != "location":
+                fields[name] += f", {value}"
+        self._find_end()
+        for name in _FOR_URLLIB3:
+            fields.pop(name, None)
+
+    def _read_head(self, room: int) -> str:
+        head = bytearray()
+        while waiting := self.fp.peek():
+            searched = max(0, len(head) - 3)
+            head += waiting
+            end = _HEAD_END.search(head, searched)
+            size = end.end() if end else len(head)
+            self.fp.read(len(waiting) - (len(head) - size))
+            if size > room:
+                raise BadHead(f"more than {MAX_HEAD_BYTES >> 10} KiB of headers")
+            if end:
+                return head[:size].decode("latin-1")
+        if head and not head.lstrip().startswith(b"HTTP/"):
+            raise BadHead("the answer is not HTTP")
+        raise http.client.RemoteDisconnected("the server closed the connection")
+
+    def _find_end(self) -> None:
+        """Where the body ends, and whether the connection does (RFC 9112, 6.3 and 9.3)."""
+        self.chunked = self.fields.get("transfer-encoding", "").lower().endswith("chunked")
+        length = self.fields.get("content-length", "").partition(",")[0].strip()
         self.length = int(length) if length.isdecimal() and len(length) < 20 else None
+        self.chunk_left = None
         if self.status in (204, 304):
             self.chunked, self.length = False, 0
         elif self.chunked:
             self.length = None
-        connection = named.get("connection", "")
+        connection = self.fields.get("connection", "").lower()
         self.will_close = (
             "close" in connection
             or (self.version == 10 and "keep-alive" not in connection)
             or (self.length is None and not self.chunked)
         )
-
-    def _line(self) -> str:
-        line = self.fp.readline(self._room + 1)
-        if not line and not self.status:
-            raise http.client.RemoteDisconnected("the server closed the connection")
-        self._room -= len(line)
-        if self._room < 0:
-            raise BadHead(f"more than {MAX_HEAD_BYTES >> 10} KiB of headers")
-        return line.decode("latin-1").rstrip("\r\n")
-
-    def _fields(self) -> list[tuple[str, str]]:
-        fields: list[tuple[str, str]] = []
-        while line := self._line():
-            if field := _FIELD.match(line):
-                fields.append((field[1], field[2].strip(" \t")))
-            elif fields and (field := _FIELD.match(f"folded:{line}")) and line[0] in " \t":
-                name, value = fields[-1]
-                fields[-1] = name, " ".join((value, field[2].strip(" \t"))).strip(" ")
-        return fields
 
 
 class PlainConnection(HTTPConnection):
@@ -112,3 +127,10 @@ class PlainConnection(HTTPConnection):
 
 class SecureConnection(HTTPSConnection):
     response_class = _Response
+
+
+def fields_of(response: BaseHTTPResponse) -> dict[str, str]:
+    """The headers, without cookies and without those on how the body was sent."""
+    # requests reads cookies through the same attribute.
+    original: _Response = response._original_response  # type: ignore[attr-defined]
+    return original.fields
