@@ -25,6 +25,7 @@ class SnapshotInfo:
     source: str  # crawl, mirror, warc and so on
     location: str
     taken_at: str
+    stored_at: str
     partial: str | None  # why pages are missing
     robots_ignored: bool
     pages: int

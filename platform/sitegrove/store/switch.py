@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from sitegrove.store.catalog import Entry, lock_site
@@ -73,12 +74,13 @@ def publish(
         keys = ((first_key(serial, block) + number, label) for block, number, label in colours)
         rows.extend((key, key + 1, [], [label]) for key, label in keys)
     run(transaction, "write/relabel", rows=rows)
+    now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
     run(
         transaction,
         "write/publish",
         site=site,
         serial=serial,
-        properties=properties | {"rank": rank},
+        properties=properties | {"rank": rank, "stored_at": now},
         current=current,
     )
     return Outcome(current, replaced.serial if replaced else None)

@@ -1,0 +1,68 @@
+"""Moving a site, with its snapshots, between servers."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from sitegrove.api.connect import open_store, silent
+from sitegrove.results import Snapshot
+from sitegrove.store import SnapshotInfo, UnknownSiteError, check_site_name
+from sitegrove.store.backup import check_backup, read_backup, write_backup
+from sitegrove_loaders.errors import SitegroveError
+from sitegrove_loaders.records import Progress
+
+
+def backup(site: str, output: str | Path, *, progress: Progress = silent) -> list[SnapshotInfo]:
+    """Write all of a site's snapshots to a file, and return them, newest first.
+
+    A file of that name is replaced only once the new one is whole.
+    """
+    output = Path(output)
+    if output.exists() and not output.is_file():
+        raise SitegroveError(f"Cannot write {output}: it is not a file.")
+    unfinished = output.with_name(f".{output.name}.{os.getpid()}.unfinished")
+    with open_store(progress) as store:
+        snapshots = store.snapshots(site)
+
+        def read(info: SnapshotInfo) -> Snapshot:
+            progress(f"Saving the snapshot of {info.taken_at}.")
+            return store.read(site, info.id)
+
+        try:
+            with unfinished.open("wb") as stream:
+                write_backup(stream, site, map(read, reversed(snapshots)))
+                stream.flush()
+                os.fsync(stream.fileno())
+            unfinished.replace(output)
+        except OSError as error:
+            raise SitegroveError(f"Cannot write {output}: {error.strerror}.") from error
+        finally:
+            with suppress(OSError):
+                unfinished.unlink()
+    return snapshots
+
+
+def restore(
+    file: str | Path, *, site: str | None = None, progress: Progress = silent
+) -> list[SnapshotInfo]:
+    """Add a backup's snapshots to the site of its name, or to `site`, and return those added.
+
+    Snapshots that the site already has are skipped, so a restore can be run again.
+    """
+    manifest = check_backup(Path(file))
+    name = manifest.site if site is None else site
+    check_site_name(name)
+    with open_store(progress) as store:
+        try:
+            present = {info.id for info in store.snapshots(name)}
+        except UnknownSiteError:
+            present = set()
+        missing = [id_ for id_ in manifest.snapshots if id_ not in present]
+        for id_ in missing:
+            capture, analysis = read_backup(Path(file), id_)
+            progress(f"Loading the snapshot of {capture.origin.taken_at}.")
+            with store.draft(name, capture, id_) as draft:
+                draft.publish(analysis)
+        return [info for info in store.snapshots(name) if info.id in missing]

@@ -1,0 +1,65 @@
+"""What snapshots and journals take on disk, and freeing it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from sitegrove.api.connect import open_store
+from sitegrove.home import site_folder
+from sitegrove.store import SnapshotInfo, Store, UnknownSiteError
+from sitegrove_loaders.crawl.journal import journal_size, prune_journals
+from sitegrove_loaders.errors import SitegroveError
+
+
+@dataclass(frozen=True)
+class Holding:
+    """Snapshots of a site, newest first, and the size of journals."""
+
+    site: str
+    snapshots: list[SnapshotInfo]
+    journal_bytes: int
+
+
+def snapshots(site: str | None = None) -> list[Holding]:
+    """What is kept of one site, or of each."""
+    with open_store() as store:
+        return [
+            Holding(name, _snapshots(store, name), journal_size(_journals(name)))
+            for name in _names(store, site)
+        ]
+
+
+def prune(site: str | None = None, *, keep: int = 1, keep_journals: int = 1) -> list[Holding]:
+    """Remove all but the newest snapshots and journals of one site, or of each.
+
+    Returns what was removed.
+    """
+    if keep < 1 or keep_journals < 0:
+        raise SitegroveError("Keep at least 1 snapshot, and 0 or more journals.")
+    with open_store() as store:
+        return [
+            Holding(
+                name,
+                store.prune(name, keep)[::-1] if _snapshots(store, name) else [],
+                prune_journals(_journals(name), keep_journals),
+            )
+            for name in _names(store, site)
+        ]
+
+
+def _names(store: Store, site: str | None) -> list[str]:
+    return [info.site for info in store.sites()] if site is None else [site]
+
+
+def _snapshots(store: Store, name: str) -> list[SnapshotInfo]:
+    try:
+        return store.snapshots(name)
+    except UnknownSiteError:
+        if _journals(name).exists():  # a crawl that was never analysed
+            return []
+        raise
+
+
+def _journals(name: str) -> Path:
+    return site_folder(name) / "journal"

@@ -1,0 +1,106 @@
+"""The backup file: a ZIP of a manifest and, for each snapshot, its two packs and its texts."""
+
+from __future__ import annotations
+
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Annotated
+
+import msgspec
+
+from sitegrove.results import Analysis, Snapshot
+from sitegrove.store.database import StoreError
+from sitegrove.store.packing import DAMAGE, pack, unpack
+from sitegrove_loaders.capture.facts import Capture
+from sitegrove_loaders.capture.spool import Spool
+
+FORMAT = 1
+_MANIFEST = "sitegrove-backup.json"
+_MAX_MANIFEST_BYTES = 1 << 20
+_MAX_PACK_BYTES = 8 << 30  # a million pages take about 3 GiB
+_MAX_TEXTS_BYTES = 256 << 30
+_MAX_LINE_BYTES = 256 << 20
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+class Manifest(_Versioned):
+    site: str
+    snapshots: list[Annotated[str, msgspec.Meta(pattern=r"^\w{1,64}$")]]  # ids, oldest first
+
+
+def write_backup(stream: IO[bytes], site: str, snapshots: Iterable[Snapshot]) -> None:
+    """Write snapshots, oldest first, holding one at a time."""
+    ids = []
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        for snapshot in snapshots:
+            ids.append(snapshot.id)
+            packs = {"capture": replace(snapshot.capture, texts=()), "analysis": snapshot.analysis}
+            for part, value in packs.items():
+                with archive.open(f"{snapshot.id}/{part}.pack", "w", force_zip64=True) as member:
+                    pack(value, member)
+            with archive.open(f"{snapshot.id}/texts.jsonl", "w", force_zip64=True) as member:
+                for text in snapshot.capture.texts:
+                    member.write(msgspec.json.encode(text) + b"\n")
+        archive.writestr(_MANIFEST, msgspec.json.encode(Manifest(FORMAT, site, ids)))
+
+
+def check_backup(path: Path) -> Manifest:
+    """The manifest of a backup that is whole and within the limits."""
+    with _opened(path) as archive:
+        if _MANIFEST not in archive.namelist():
+            raise StoreError(f"{path} is no sitegrove backup.")
+        with archive.open(_MANIFEST) as member:
+            text = member.read(_MAX_MANIFEST_BYTES)
+        if (found := msgspec.json.decode(text, type=_Versioned).format) != FORMAT:
+            raise StoreError(
+                f"{path} is in backup format {found}, and this sitegrove knows only "
+                f"format {FORMAT}. Upgrade sitegrove."
+            )
+        manifest = msgspec.json.decode(text, type=Manifest)
+        limits = {
+            "capture.pack": _MAX_PACK_BYTES,
+            "analysis.pack": _MAX_PACK_BYTES,
+            "texts.jsonl": _MAX_TEXTS_BYTES,
+        }
+        members = {f"{id_}/{part}": limits[part] for id_ in manifest.snapshots for part in limits}
+        for name, limit in members.items():
+            if archive.getinfo(name).file_size > limit:
+                raise StoreError(f"{path} holds a part above the limit of {limit >> 30} GiB.")
+        for name in members:
+            with archive.open(name) as member:
+                while member.read(1 << 20):  # the checksum is tested at the end
+                    pass
+        return manifest
+
+
+def read_backup(path: Path, snapshot: str) -> tuple[Capture, Analysis]:
+    with _opened(path) as archive:
+        with archive.open(f"{snapshot}/capture.pack") as member:
+            capture = unpack(Capture, member)
+        with archive.open(f"{snapshot}/analysis.pack") as member:
+            analysis = unpack(Analysis, member)
+        with archive.open(f"{snapshot}/texts.jsonl") as member:
+            lines = iter(lambda: member.readline(_MAX_LINE_BYTES), b"")
+            texts = Spool(msgspec.json.decode(line, type=str) for line in lines)
+        if not len(texts) == len(capture.pages) == len(analysis.roles):
+            raise ValueError("The parts are of different snapshots.")
+        return replace(capture, texts=texts), analysis
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            yield archive
+    # zipfile raises RuntimeError for an encrypted member and for an unknown compression.
+    except (*DAMAGE, KeyError, MemoryError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+        raise StoreError(f"{path} is no sitegrove backup, or is cut short or damaged.") from error
+    except OSError as error:
+        raise StoreError(f"Cannot read {path}: {error.strerror}.") from error
