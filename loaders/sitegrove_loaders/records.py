@@ -119,6 +119,7 @@ class Page:
     refresh: str | None = None  # where a prompt meta refresh leads
     scripts: int = 0  # script elements: a hint when a crawl finds no links
     captured_at: str = ""
+    body_hash: int = 0  # CRC-32 of the whole HTML
 
 
 @dataclass(frozen=True, slots=True)

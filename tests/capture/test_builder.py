@@ -99,7 +99,7 @@ def test_what_is_no_page_keeps_its_state():
 
 
 def test_a_mirror_answers_a_folder_with_its_index_file():
-    pages = {"/index.html": html("Home", "d", "a.html?x=1"), "/a.html": html("A")}
+    pages = {"/index.html": html("Home", "d", "a.html"), "/a.html": html("A")}
     capture = capture_of(pages | {"/d/index.html": html("D")}, kind="mirror")
     assert capture.origin.root == f"{BASE}/index.html"
     assert set(links_of(capture)) == {("/index.html", "/a.html"), ("/index.html", "/d/index.html")}

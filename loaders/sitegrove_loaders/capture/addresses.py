@@ -48,7 +48,7 @@ def sort_out(
     known = {*contents, *redirects, *misses, *linked, *targets, origin.root}
     known.update(url for url in listed if in_scope(origin.scope, url))
     for url in known.difference(contents, redirects, misses):
-        if in_scope(origin.scope, url) and (twin := _find_twin(url, twins, origin.kind)):
+        if in_scope(origin.scope, url) and (twin := twins.get(twin_key(url))):
             same[url] = twin
 
     def next_hops() -> dict[str, str]:
@@ -100,14 +100,6 @@ def sort_out(
 
     via = {url: number[url] for url in inside if end_of[url] != number[url]}
     return Addresses(pages, aliases, list(map(resource, inside)), outside, end_of, via)
-
-
-def _find_twin(url: str, twins: Mapping[str, str], source_kind: str) -> str | None:
-    """The page that an address without a record of its own most likely names."""
-    spellings = [url]
-    if source_kind == "mirror":  # mirrors add a suffix, and files know nothing of queries
-        spellings += [f"{url.rstrip('/')}.html", url.partition("?")[0]]
-    return next(filter(None, (twins.get(twin_key(spelling)) for spelling in spellings)), None)
 
 
 def _follow(starts: Iterable[str], next_hop: Mapping[str, str]) -> dict[str, str | None]:

@@ -15,7 +15,7 @@ from sitegrove_loaders.capture.facts import OCCURRENCE, Capture, PageFacts, Rows
 from sitegrove_loaders.capture.links import mark_templates, merge_links
 from sitegrove_loaders.capture.spool import Spool
 from sitegrove_loaders.errors import SourceError
-from sitegrove_loaders.records import Head, Link, Listed, Miss, Origin, Page, Record, Redirect
+from sitegrove_loaders.records import Crumb, Link, Listed, Miss, Origin, Page, Record, Redirect
 from sitegrove_loaders.urls import MAX_URL_LENGTH, without_index_file
 
 _LAYOUT = Link._fields[2:]  # the fields after `url` and `anchor` are stored as they are
@@ -34,8 +34,8 @@ class CaptureBuilder:
 
     def __init__(self) -> None:
         self._arrival: dict[str, int] = {}
-        self._heads: list[Head] = []
-        self._times: list[str] = []
+        self._pages: list[PageFacts] = []
+        self._crumbs: dict[Crumb, Crumb] = {}
         self._contents: dict[str, Hashable] = {}
         self._refreshes: dict[str, str] = {}
         self._redirects: dict[str, Redirect] = {}
@@ -67,8 +67,14 @@ class CaptureBuilder:
 
     def _add_page(self, page: Page) -> None:
         self._arrival[page.url] = len(self._arrival)
-        self._heads.append(page.head)
-        self._times.append(page.captured_at)
+        share = self._crumbs.setdefault  # most crumbs stand on many pages
+        trails = (
+            t._replace(crumbs=tuple(map(share, t.crumbs, t.crumbs))) for t in page.head.trails
+        )
+        head = replace(page.head, trails=tuple(trails))
+        self._pages.append(
+            PageFacts(page.url, head, captured_at=page.captured_at, body_hash=page.body_hash)
+        )
         self._contents[page.url] = (page.head.title, self._lines.add(page.lines), len(page.links))
         if page.refresh:
             self._refreshes[page.url] = page.refresh
@@ -97,7 +103,7 @@ class CaptureBuilder:
         root = found.end[origin.root]
         if root >= len(found.pages):
             root = min(range(len(found.pages)), key=lambda n: _distance_from_top(found.pages[n]))
-        pages, texts = self._pages(found)
+        pages, texts = self._finish_pages(found)
         occurrences, anchors = self._occurrences(found)
         inside = [*found.pages, *(resource.url for resource in found.resources)]
         return Capture(
@@ -112,27 +118,25 @@ class CaptureBuilder:
             texts=texts,
         )
 
-    def _pages(self, found: Addresses) -> tuple[tuple[PageFacts, ...], Spool]:
+    def _finish_pages(self, found: Addresses) -> tuple[tuple[PageFacts, ...], Spool]:
         template = self._lines.template()
-        descriptions = Counter(head.description for head in self._heads)
+        descriptions = Counter(page.head.description for page in self._pages)
         pages, texts = [], Spool()
         for url in found.pages:
             number = self._arrival[url]
-            head, body = self._heads[number], self._lines.main_text(number, template)
+            head, body = self._pages[number].head, self._lines.main_text(number, template)
             is_own = descriptions[head.description] < text.TEMPLATE_PAGES
             aliases = tuple(sorted(found.aliases[url]))
             texts.append(body)
             pages.append(
-                PageFacts(
-                    url=url,
-                    head=head,
+                replace(
+                    self._pages[number],
                     aliases=aliases,
                     language=text.language_of(body or head.title, head.language),
                     abstract=text.abstract_of(body, head.description if is_own else ""),
                     words=text.count_words(body),
                     content_hash=text.digest(body),
                     in_sitemap=not self._listed.isdisjoint((url, *aliases)),
-                    captured_at=self._times[number],
                 )
             )
         return tuple(pages), texts

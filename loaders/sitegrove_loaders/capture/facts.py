@@ -64,6 +64,7 @@ class PageFacts:
     content_hash: str = ""  # of the main text; empty if there is none
     in_sitemap: bool = False
     captured_at: str = ""
+    body_hash: int = 0  # CRC-32 of the whole HTML, template and all
 
 
 @dataclass(frozen=True, slots=True)

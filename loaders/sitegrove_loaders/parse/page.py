@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import zlib
 from collections.abc import Callable
 
 from sitegrove_loaders import urls
@@ -73,9 +74,8 @@ def parse_page(response: Response, options: ParseOptions) -> Page:
         frameset=bool(tags["frameset"]),
         trails=find_trails(root, response.url, resolve, title, heading, options.trail_selector),
     )
-    return Page(
-        response.url, head, links, lines, refresh, len(tags["script"]), response.captured_at
-    )
+    scripts, body_hash = len(tags["script"]), zlib.crc32(response.body)
+    return Page(response.url, head, links, lines, refresh, scripts, response.captured_at, body_hash)
 
 
 def _squeeze(text: str) -> str:

@@ -66,7 +66,12 @@ def analyze(
     with ParsePool(parsing, workers) as pool:
         capture = _capture(name, located, crawl, reading, pool, progress)
     with open_store(progress) as store:
-        return _publish(store, name, capture, chosen, options, None, progress)
+        summary = _publish(store, name, capture, chosen, options, None, progress)
+    if capture.origin.kind == "crawl":  # until now, the same command would replay the journal
+        from sitegrove_loaders.crawl.journal import close_journal
+
+        close_journal(site_folder(name) / "journal")
+    return summary
 
 
 def reanalyze(
@@ -141,6 +146,7 @@ def _publish(
         progress(f"Loading {len(capture.pages):,} pages and {len(capture.links):,} links")
         snapshot = draft.publish(analysis, replaces)
     remember(name, options)
-    for problem in analysis.problems:
+    past = f"{name} has a later snapshot, so this one is kept as a past one."
+    for problem in (*analysis.problems, *([] if draft.current else [past])):
         warnings.warn(problem, SitegroveWarning, stacklevel=3)
     return summarize(snapshot, store.connection.browser_url)

@@ -78,8 +78,14 @@ def progress_line(quiet: bool = False) -> Iterator[Callable[[str], None]]:
         print(f"\r{line:{shown_width}}", end="", file=sys.stderr, flush=True)
         shown_width = len(line)
 
+    advice = ""
     try:
         yield show
+    except KeyboardInterrupt as interrupt:
+        advice = str(interrupt)  # typer would swallow it
+        raise
     finally:
         if shown_width:
             print(f"\r{'':{shown_width}}\r", end="", file=sys.stderr, flush=True)
+        if advice:
+            say(advice, error=True)

@@ -13,6 +13,7 @@ from typing import Annotated
 import typer
 
 from sitegrove.cli.console import say
+from sitegrove.cli.lean_driver import skip_data_frame_imports
 from sitegrove_loaders.errors import SitegroveError, SitegroveWarning
 
 app = typer.Typer(
@@ -55,6 +56,7 @@ def run() -> None:
     # to gain from threads.
     gc.set_threshold(200_000, 50, 100)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    skip_data_frame_imports()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
