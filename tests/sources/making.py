@@ -37,7 +37,7 @@ def record(kind: str, url: str, block: bytes, day: str = "2024-05-01", **fields:
     named = {"Type": kind, "Target-URI": url if ":" in url else SITE + url} | fields
     lines = [f"WARC-{name.replace('_', '-')}: {value}" for name, value in named.items()]
     lines += [f"WARC-Date: {day}T10:00:00Z", f"Content-Length: {len(block)}"]
-    if kind == "resource":
+    if kind == "resource" or b"Rendered" in block:
         lines.append("Content-Type: text/html")
     head = "\r\n".join(["WARC/1.1", *lines, "", ""]).encode(errors="surrogateescape")
     return head + block + b"\r\n\r\n"

@@ -8,9 +8,9 @@ import brotlicffi
 import pytest
 
 from sitegrove_loaders.errors import SourceError
+from sitegrove_loaders.records import MAX_PAGE_BYTES
 from sitegrove_loaders.sources import ManySites, SourceSite, containers, list_sites
 from sitegrove_loaders.sources.dates import end_of
-from sitegrove_loaders.sources.feed import MAX_PAGE_BYTES
 from sources.making import (
     SITE,
     http,
@@ -284,3 +284,8 @@ def test_a_date_means_its_last_second(typed: str) -> None:
 def test_an_unclear_date_is_refused(typed: str) -> None:
     with pytest.raises(SourceError, match=r"Write (it like )?2024-"):
         end_of(typed)
+
+
+def test_a_rendered_page_stands_for_its_original(tmp_path: Path) -> None:
+    rendered = record("conversion", "/a", page("Rendered"))
+    assert titles(read_bytes(tmp_path, "a.warc", A + rendered)) == {"/a": "Rendered"}

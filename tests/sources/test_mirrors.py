@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from sitegrove_loaders.errors import SourceError
+from sitegrove_loaders.records import MAX_PAGE_BYTES
 from sitegrove_loaders.sources import ManySites, list_sites
-from sitegrove_loaders.sources.feed import MAX_PAGE_BYTES
 from sources.making import SITE, linked_titles, misses, page, read, titles, write
 
 QUERY = "@" if sys.platform == "win32" else "?"  # as wget writes it

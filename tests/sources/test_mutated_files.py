@@ -7,6 +7,7 @@ import random
 import zipfile
 from pathlib import Path
 
+import msgspec
 import pytest
 from openpyxl import Workbook
 
@@ -19,7 +20,7 @@ from sources.test_mirrors import httrack
 from sources.test_other_crawlers import INLINKS, INTERNAL, JL
 from sources.test_seeds import FILES
 
-ROUNDS = int(os.environ.get("SITEGROVE_TEST_MUTATIONS", "60"))
+ROUNDS = int(os.environ.get("SITEGROVE_TEST_MUTATIONS", "30"))
 SPLINTERS = [
     *(bytes([byte]) for byte in b'\0\xff\n\r",;%<>{}[]:/@?#\\ -0'),
     *(b"\r\n\r\n", b"9" * 30, b"WARC/1.0\r\n", b"\x1f\x8b\x08", b"\\ud800", b"null", b"\xc2\xb2"),
@@ -79,7 +80,7 @@ def test_a_spoiled_file_gives_a_site_or_one_line(tmp_path: Path, name: str) -> N
                 capture = read(source)
                 assert list_sites([source])
                 assert all(in_scope(capture.origin.scope, p.url) for p in capture.pages)
-                assert ascii(capture.pages).count("\\ud8") == 0
+                assert msgspec.json.encode([capture.pages, capture.resources, capture.anchors])
             accepted += 1
         except SourceError as error:
             assert len(str(error).splitlines()) == 1

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import IO
 
 from sitegrove_loaders.errors import PageError, SourceError
+from sitegrove_loaders.media import media_type, status_text
 from sitegrove_loaders.records import (
+    MAX_PAGE_BYTES,
     Listed,
     Miss,
     Origin,
@@ -21,7 +23,7 @@ from sitegrove_loaders.records import (
 from sitegrove_loaders.sitemaps import MAX_SITEMAP_BYTES
 from sitegrove_loaders.sources.containers import Container, open_wacz
 from sitegrove_loaders.sources.dates import end_of
-from sitegrove_loaders.sources.feed import MAX_PAGE_BYTES, Feed, is_named_sitemap
+from sitegrove_loaders.sources.feed import Feed, is_named_sitemap
 from sitegrove_loaders.sources.options import SourceOptions, SourceSite
 from sitegrove_loaders.sources.payloads import decode_body
 from sitegrove_loaders.sources.sites import choose_root, choose_site, describe, group_sites
@@ -191,9 +193,9 @@ def _miss(url: str, answer: Answer) -> Miss:
     if answer.status in (0, 200, 203, 304) and answer.body is None:
         return Miss(url, State.NOT_FETCHED, "a revisit of a capture that these files lack")
     if 200 <= answer.status < 300 and answer.body and not answer.body.html:
-        media = answer.body.content_type.partition(";")[0].strip().lower()
-        return Miss(url, State.NOT_HTML, media or "not HTML", answer.status)
-    return Miss(url, State.FAILED, f"HTTP {answer.status}", answer.status)
+        media = media_type(answer.body.content_type)
+        return Miss(url, State.NOT_HTML, media or "unknown type", answer.status)
+    return Miss(url, State.FAILED, status_text(answer.status), answer.status)
 
 
 class _Payloads(ExitStack):

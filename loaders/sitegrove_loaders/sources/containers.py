@@ -36,7 +36,8 @@ class Container:
     members: tuple[ZipInfo, ...] = ()  # a member of a WACZ, or of a WACZ inside one
     packed_starts: array[int] = field(default_factory=lambda: array("q", [0]))
     plain_starts: array[int] = field(default_factory=lambda: array("q", [0]))
-    damage: list[int] = field(default_factory=list)  # where the plain stream skips bad data
+    damage: list[int] = field(default_factory=list)  # where the bytes of bad members end
+    broken: bool = False
 
     def __str__(self) -> str:
         return "/".join([self.path.name, *(member.filename for member in self.members)])
@@ -177,7 +178,14 @@ class _Inflated(_View):
         return len(data)
 
     def _next(self, size: int) -> bytes:
+        packed, plain = self._container.packed_starts, self._container.plain_starts
         while True:
+            # A damaged member must end where it did at first, however it is read this time.
+            if (known := bisect_right(packed, self._member)) < len(packed):
+                if self.position >= plain[known]:
+                    self._enter(packed[known], plain[known])
+                    continue
+                size = min(size, plain[known] - self.position)
             if self._inflater.eof:
                 unused = self._inflater.unused_data
                 self._enter(self._packed - len(unused), self.position)
@@ -206,8 +214,8 @@ class _Inflated(_View):
             self._enter(self._container.packed_starts[known], starts[known])
             return True
         self._file.seek(self._member)
-        padding = not self._file.read(16).strip(b"\0\r\n")
-        if not padding and damage[-1:] != [self.position]:
+        self._container.broken |= bool(self._file.read(16).strip(b"\0\r\n"))  # or it is padding
+        if self.position > starts[-1] and damage[-1:] != [self.position]:
             damage.append(self.position)
         found = find_bytes(self._file, _GZIP, self._member + 1)
         self._enter(self._file.tell() if found is None else found, self.position)

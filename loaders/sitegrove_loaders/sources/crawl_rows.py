@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from sitegrove_loaders.errors import SourceError
+from sitegrove_loaders.media import media_type, status_text
 from sitegrove_loaders.records import Miss, Origin, Page, Redirect, State
 from sitegrove_loaders.sources.feed import Feed
 from sitegrove_loaders.sources.options import SourceOptions, SourceSite
@@ -26,9 +27,9 @@ def miss_for(url: str, status: int | None, media: str, message: str) -> Miss:
     if not status and "robots" in message.lower():
         return Miss(url, State.BLOCKED, "disallowed by robots.txt")
     if status and 200 <= status < 300:
-        return Miss(url, State.NOT_HTML, tidy(media.partition(";")[0], 100) or "not HTML", status)
+        return Miss(url, State.NOT_HTML, media_type(media[:200]) or "not HTML", status)
     if status:
-        return Miss(url, State.FAILED, f"HTTP {status}", status)
+        return Miss(url, State.FAILED, status_text(status), status)
     if message or status == 0:
         return Miss(url, State.FAILED, tidy(message, 200) or "no response")
     return Miss(url, State.NOT_FETCHED, "the crawler did not fetch it")

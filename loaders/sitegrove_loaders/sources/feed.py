@@ -22,9 +22,6 @@ from sitegrove_loaders.records import (
 from sitegrove_loaders.sitemaps import read_sitemap
 from sitegrove_loaders.urls import normalize, without_index_file
 
-MAX_PAGE_BYTES = 32 << 20
-TOO_LARGE = f"larger than {MAX_PAGE_BYTES >> 20} MiB"
-
 _SITEMAP_NAME = re.compile(r"sitemap[^?]*\.(?:xml|txt)(?:\.gz)?$", re.I)
 
 

@@ -12,19 +12,26 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sitegrove_loaders.errors import SourceError
-from sitegrove_loaders.records import Listed, Miss, Origin, Redirect, Response, Scope, State
+from sitegrove_loaders.media import looks_like_html, status_text
+from sitegrove_loaders.records import (
+    MAX_PAGE_BYTES,
+    Listed,
+    Miss,
+    Origin,
+    Redirect,
+    Response,
+    Scope,
+    State,
+)
 from sitegrove_loaders.sitemaps import MAX_SITEMAP_BYTES
 from sitegrove_loaders.sources import mirror_names as names
 from sitegrove_loaders.sources.dates import modified
 from sitegrove_loaders.sources.feed import (
-    MAX_PAGE_BYTES,
-    TOO_LARGE,
     Feed,
     is_named_sitemap,
     shallow_first,
 )
 from sitegrove_loaders.sources.options import SourceOptions, SourceSite
-from sitegrove_loaders.sources.payloads import looks_like_html
 from sitegrove_loaders.sources.sites import choose_root, choose_site, common_folder, typed_folder
 from sitegrove_loaders.urls import (
     MAX_URL_LENGTH,
@@ -196,7 +203,7 @@ class _Reader:
             cells = line.split("\t")
             url = self._feed.address(cells[7]) if len(cells) > 8 else None
             if url and re.fullmatch(r"[45]\d\d", cells[3]) and (href := self._copy.href(url)):
-                miss = Miss(url, State.FAILED, f"HTTP {cells[3]}", int(cells[3]))
+                miss = Miss(url, State.FAILED, status_text(int(cells[3])), int(cells[3]))
                 stem = os.path.splitext(href.partition("?")[0])[0]
                 if name := self._finder.find(href) or self._finder.find(stem):
                     self._logged[name] = miss
@@ -237,7 +244,7 @@ class _Reader:
             self._feed.add(Miss(url, State.FAILED, f"cannot be read: {error.strerror}"))
             return None
         if body is None:
-            self._feed.add(Miss(url, State.FAILED, TOO_LARGE))
+            self._feed.add(Miss(url, State.FAILED, f"larger than {MAX_PAGE_BYTES >> 20} MiB"))
             return None
         self.newest = max(self.newest, facts.st_mtime)
         noted = names.mirrored_from(body, url.partition(":")[0]) if b"HTTrack" in body else None
@@ -261,7 +268,7 @@ class _Reader:
             return self._logged[name]
         if self._noted and (title := _ERROR_TITLE.search(body, 0, _HEAD_BYTES)):
             status = int(title[1] or 404)
-            return Miss(url, State.FAILED, f"HTTP {status}", status)
+            return Miss(url, State.FAILED, status_text(status), status)
         return None
 
     def _links_found(self, body: bytes, base: str) -> int:

@@ -5,28 +5,10 @@ from __future__ import annotations
 import io
 import re
 
-from urllib3 import HTTPResponse
-from urllib3.exceptions import HTTPError
-
 from sitegrove_loaders.errors import PageError
+from sitegrove_loaders.media import looks_like_html
 
 _CHUNK = re.compile(rb"(?:\r?\n)?([0-9A-Fa-f]{1,16})[ \t]*(?:;[^\r\n]{0,1000})?\r?\n")
-_HTML = re.compile(
-    rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+"
-    rb"<(?:!doctype\s+html|html|head|body|title|meta|link|script|style|iframe|frameset"
-    rb"|h1|div|table|font|center|ul|a|b|br|p)[\s>/]",
-    re.I | re.S,
-)
-_DOCUMENT = re.compile(rb"<!doctype\s+html|<html[\s>]", re.I)
-
-
-def looks_like_html(body: bytes) -> bool:
-    """Whether bytes without a type begin as HTML does (MIME Sniffing, section 7.1)."""
-    start = body[:2048]
-    if start.startswith((b"\xff\xfe", b"\xfe\xff")):
-        start = start.replace(b"\0", b"")
-    # Old scripts print warnings above the page.
-    return bool(_HTML.match(start) or (b"\0" not in start and _DOCUMENT.search(start, 0, 1024)))
 
 
 def decode_body(raw: bytes, chunked: bool, codings: str, limit: int) -> bytes:
@@ -37,6 +19,9 @@ def decode_body(raw: bytes, chunked: bool, codings: str, limit: int) -> bytes:
     body = _join_chunks(raw) if chunked else raw
     if not codings:
         return body
+    from urllib3 import HTTPResponse  # slow to import, and mirrors never need it
+    from urllib3.exceptions import HTTPError
+
     reader = HTTPResponse(io.BytesIO(body), {"Content-Encoding": codings}, preload_content=False)
     try:
         unpacked = reader.read(limit + 1, decode_content=True)

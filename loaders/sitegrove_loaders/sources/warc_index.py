@@ -13,21 +13,18 @@ from warcio.limitreader import LimitReader
 from warcio.statusandheaders import StatusAndHeadersParser
 
 from sitegrove_loaders.errors import PageError, SourceError
-from sitegrove_loaders.records import Progress
+from sitegrove_loaders.media import HTML_TYPES, REDIRECTS, looks_like_html, media_type
+from sitegrove_loaders.records import MAX_PAGE_BYTES, Progress
 from sitegrove_loaders.sources.containers import Container, find_bytes
 from sitegrove_loaders.sources.dates import recorded
-from sitegrove_loaders.sources.feed import MAX_PAGE_BYTES
-from sitegrove_loaders.sources.payloads import decode_body, looks_like_html
+from sitegrove_loaders.sources.payloads import decode_body
 from sitegrove_loaders.urls import MAX_URL_LENGTH, host_of, normalize, resolve
 
 MAX_HEADER_BYTES = 1 << 20
 MAX_DAMAGED_RECORDS = 1000  # in one file; the rest of it is given up
 _VERSION = re.compile(rb"WARC/[01]\.\d+\s*$")
 _FROM_START = re.compile(r" 0-(\d{1,15})/(\d{1,15})$")
-_HTML_TYPES = ("text/html", "application/xhtml+xml")
-_NO_TYPES = ("", "unknown/unknown", "application/unknown", "*/*")
 DAMAGED = -1  # the status of a record that is cut or fails its check
-_REDIRECTS = (301, 302, 303, 307, 308)
 _CODINGS = ("gzip", "x-gzip", "deflate", "br", "zstd", "compress", "x-compress", "dcb", "dcz")
 
 Fields = dict[str, str]
@@ -92,7 +89,7 @@ def build_index(containers: Sequence[Container], progress: Progress) -> Index:
         except SourceError as error:
             refusals.append(error)
             whole = False
-        if not whole or container.damage:
+        if not whole or container.broken:
             index.damaged.append(str(container))
     if refusals and not scan.answers:
         raise refusals[0]
@@ -125,7 +122,7 @@ class _Scan:
             version = stream.readline(32)
             fields = _read_fields(stream, MAX_HEADER_BYTES, version)
             length, block = fields.get("content-length", ""), stream.tell()
-            if not (_VERSION.match(version) and re.fullmatch("[0-9]{1,15}", length)):
+            if not (_VERSION.match(version) and re.fullmatch("[0-9]{1,12}", length)):
                 faults += 1
                 position = find_bytes(stream, b"WARC/1.", position + 1)
                 continue
@@ -155,10 +152,20 @@ class _Scan:
             part = container, stream.tell(), end - stream.tell()
             origin = fields.get("warc-segment-origin-id", "")
             self._segments.append((origin, int(number[:9]), part))
-        if kind not in ("response", "revisit", "resource"):
+        if kind not in ("response", "revisit", "resource", "conversion"):
             return None
         url = _address(fields.get("warc-target-uri", ""))
         if url is None:
+            return None
+        if kind == "conversion":  # in HTML and next to its original, it is the page as rendered
+            last = self.answers[-1][0] if self.answers else None
+            if (
+                last
+                and last.url == url
+                and media_type(fields.get("content-type", "")) in HTML_TYPES
+            ):
+                headers = {"content-type": fields["content-type"]}
+                last.body = _describe_body(container, stream, end, fields, headers)
             return None
         if kind == "resource" and "application/http" not in fields.get("content-type", ""):
             status, headers = 200, {"content-type": fields.get("content-type", "")}
@@ -167,7 +174,7 @@ class _Scan:
         time = recorded(fields.get("warc-date", ""))
         answer = Answer(url, time, len(self.answers), status, None)
         answer.robots = _printable(headers.get("x-robots-tag", ""))
-        if status in _REDIRECTS and headers.get("location"):
+        if status in REDIRECTS and headers.get("location"):
             answer.location = resolve(url, _escaped(headers["location"]))
         self.answers.append((answer, identity, fields.get("warc-concurrent-to", "")))
         if len(self.answers) % 2000 == 0:
@@ -214,9 +221,9 @@ def _describe_body(
     names = re.findall(r"[\w-]+", _printable(named).lower())
     chunked = "chunked" in names
     codings = sys.intern(",".join(n for n in names if n in _CODINGS))
-    media = content_type.partition(";")[0].rpartition(",")[2].strip().lower()
-    html = media in _HTML_TYPES
-    if media in _NO_TYPES:
+    media = media_type(content_type)
+    html = media in HTML_TYPES
+    if not media:
         try:
             start = decode_body(stream.read(min(length, 1 << 16)), chunked, codings, MAX_PAGE_BYTES)
             html = looks_like_html(start)
