@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import BinaryIO
 
-import msgspec
-
-from sitegrove.results import Snapshot
+from sitegrove.output.exports.destination import Destination
+from sitegrove.output.exports.part import Export, Part
+from sitegrove.output.exports.rows import Row, document_table, page_rows
+from sitegrove.output.exports.text import json_line
 from sitegrove.results.arrays import Floats
 from sitegrove_loaders.kinds import Kind
 from sitegrove_loaders.records import State
 
-Row = dict[str, object]
 
-
-def write_json(snapshot: Snapshot, out: BinaryIO) -> None:
+def write(export: Export, destination: Destination) -> None:
+    """Of a part: its pages, and what they link to. The site, topics and sub-sites stay whole."""
+    part, snapshot = export.part, export.part.snapshot
     capture, analysis = snapshot.capture, snapshot.analysis
     urls, subjects = capture.addresses, analysis.subjects
     site = {
@@ -28,17 +28,21 @@ def write_json(snapshot: Snapshot, out: BinaryIO) -> None:
         "domains": _scores(subjects.domains, subjects.accumulated[capture.root]),
         "ratio": subjects.verdict.ratio,
     }
+    resources = list(capture.resources)
+    if not part.chosen.all():
+        linked = set(capture.links["target"][part.chosen[capture.links["source"]]].tolist())
+        resources = [r for n, r in enumerate(resources, len(capture.pages)) if n in linked]
     tables: dict[str, Iterable[Row]] = {
-        "pages": _pages(snapshot),
-        "links": _links(snapshot),
+        "pages": _pages(part),
+        "links": _links(part),
         "failures": (
             {"url": r.url, "status": r.status, "reason": r.reason}
-            for r in capture.resources
+            for r in resources
             if r.state is State.FAILED
         ),
         "skipped": (
             {"url": r.url, "state": r.state, "reason": r.reason}
-            for r in capture.resources
+            for r in resources
             if r.state not in (State.FAILED, State.REDIRECTED)
         ),
         "topics": (
@@ -51,41 +55,39 @@ def write_json(snapshot: Snapshot, out: BinaryIO) -> None:
             | {"pages": [urls[page] for page in s.pages]}
             for s in subjects.subsites
         ),
+        "documents": document_table(part).rows,
     }
-    encode = msgspec.json.Encoder().encode
-    out.write(b'{"site":' + encode(site))
-    for name, rows in tables.items():
-        out.write(f',\n"{name}":['.encode())
-        for n, row in enumerate(rows):
-            out.write((b",\n" if n else b"\n") + encode(row))
-        out.write(b"]")
-    out.write(b"}\n")
+    with destination.open() as out:
+        out.write(b'{"site":' + json_line(site))
+        for name, rows in tables.items():
+            out.write(f',\n"{name}":['.encode())
+            for n, row in enumerate(rows):
+                out.write((b",\n" if n else b"\n") + json_line(row))
+            out.write(b"]")
+        out.write(b"}\n")
 
 
 def _scores(domains: Sequence[str], row: Floats) -> dict[str, float]:
     return {d: round(score, 6) for d, score in zip(domains, row.tolist(), strict=True) if score}
 
 
-def _pages(snapshot: Snapshot) -> Iterator[Row]:
-    pages, analysis = snapshot.capture.pages, snapshot.analysis
+def _pages(part: Part) -> Iterator[Row]:
+    pages, analysis = part.snapshot.capture.pages, part.snapshot.analysis
     subjects = analysis.subjects
-    for n, page in enumerate(pages):
-        parent, trail = analysis.tree.parent[n], analysis.trails[n]
-        yield {
-            "url": page.url,
-            "aliases": page.aliases,
-            "title": page.head.title,
-            "role": analysis.roles[n],
-            "parent": None if parent < 0 else pages[parent].url,
-            "confidence": round(float(analysis.tree.confidence[n]), 4),
+    for n, row in zip(part.pages, page_rows(part), strict=True):
+        trail = analysis.trails[n]
+        row["parent"] = row.pop("parent_url")
+        yield row | {
+            "aliases": pages[n].aliases,
             "trail": [crumb._asdict() for crumb in trail.crumbs] if trail else [],
             "own_domains": _scores(subjects.domains, subjects.own[n]),
             "domains": _scores(subjects.domains, subjects.merged[n]),
         }
 
 
-def _links(snapshot: Snapshot) -> Iterator[Row]:
-    urls, links = snapshot.capture.addresses, snapshot.capture.links
+def _links(part: Part) -> Iterator[Row]:
+    urls, links = part.snapshot.capture.addresses, part.snapshot.capture.links
+    links = links[part.chosen[links["source"]]]
     kinds = [kind.name for kind in Kind]
     columns = links[["source", "target", "kind", "count", "template"]]
     for start in range(0, len(links), 10_000):

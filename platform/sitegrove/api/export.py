@@ -1,0 +1,93 @@
+"""A stored site as a file for another tool, or as a networkx graph."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+from sitegrove.api.connect import open_store, read_site
+from sitegrove.output.exports import FORMATS, choose_format
+from sitegrove.output.exports.destination import Destination
+from sitegrove.output.exports.network import Network
+from sitegrove.output.exports.part import Export, Level, choose_part
+from sitegrove_loaders.errors import SitegroveError
+
+if TYPE_CHECKING:
+    from networkx import DiGraph
+
+
+def export(
+    site: str | Sequence[str],
+    output: str | os.PathLike[str] | None = None,
+    *,
+    format: str | None = None,
+    section: str | None = None,
+    topic: str | None = None,
+    subsite: str | None = None,
+    level: Level = "page",
+    documents: bool = False,
+) -> list[Path]:
+    """Write a site or a part of it, and return the files. Without `output`, it is printed.
+
+    The suffix picks the format. A graph may hold several sites, and `*` in a name is a wildcard.
+    """
+    path = None if output is None or output == "-" else Path(output).expanduser()
+    name = choose_format(format, path)
+    form, destination, names = FORMATS[name], Destination(path), _site_names(site)
+    if not form.graph and (len(names) > 1 or level != "page"):
+        graphs = ", ".join(name for name, form in FORMATS.items() if form.graph)
+        raise SitegroveError(f"Several sites and --level need a graph format ({graphs}).")
+    if documents and not form.rows:
+        tables = ", ".join(name for name, form in FORMATS.items() if form.rows)
+        raise SitegroveError(f"--documents needs a table format ({tables}).")
+    chosen = _read(names, (section, topic, subsite), level, documents, form.texts and not documents)
+    with destination:
+        form.write(chosen, destination)
+    return destination.written
+
+
+def graph(
+    site: str | Sequence[str],
+    *,
+    level: Level = "page",
+    section: str | None = None,
+    topic: str | None = None,
+    subsite: str | None = None,
+) -> DiGraph[str]:
+    """The nodes and edges of a GraphML export: pages, sections or sites, and their links."""
+    from networkx import DiGraph
+
+    network = Network(_read(_site_names(site), (section, topic, subsite), level, False, False))
+    result: DiGraph[str] = DiGraph()
+    result.add_nodes_from(network.nodes())
+    result.add_edges_from(network.edges())
+    return result
+
+
+def _site_names(site: str | Sequence[str]) -> list[str]:
+    typed = [site] if isinstance(site, str) else list(site)
+    if not typed:
+        raise SitegroveError("Name a site to export.")
+    stored = []
+    if any("*" in pattern for pattern in typed):
+        with open_store() as store:
+            stored = [info.site for info in store.sites()]
+    names: list[str] = []
+    for pattern in typed:
+        matches = [name for name in stored if "*" in pattern and fnmatchcase(name, pattern)]
+        names += [pattern] if pattern in stored or not matches else matches
+    return list(dict.fromkeys(names))
+
+
+def _read(
+    names: list[str], within: tuple[str | None, ...], level: Level, documents: bool, texts: bool
+) -> Export:
+    if level not in get_args(Level):
+        raise SitegroveError(f"--level {level!r} is none of {', '.join(get_args(Level))}.")
+    if len(names) > 1 and any(typed is not None for typed in within):
+        raise SitegroveError("--section, --topic and --subsite choose a part of one site.")
+    parts = [choose_part(read_site(name, texts=texts), *within) for name in names]
+    return Export(parts, level, documents)

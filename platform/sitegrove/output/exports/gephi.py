@@ -1,0 +1,18 @@
+"""The two tables of Gephi's spreadsheet import: `NAME-nodes.csv` and `NAME-edges.csv`."""
+
+from sitegrove.output.exports.destination import Destination
+from sitegrove.output.exports.network import Network
+from sitegrove.output.exports.part import Export
+from sitegrove.output.exports.text import write_csv
+
+
+def write(export: Export, destination: Destination) -> None:
+    network = Network(export)
+    with destination.open("-nodes") as out:
+        _, *others = columns = list(network.node_columns)
+        nodes = ((identity, *map(row.get, columns)) for identity, row in network.nodes())
+        write_csv(out, ["Id", "Label", *others], nodes)
+    with destination.open("-edges") as out:
+        _, *others = network.edge_columns
+        edges = ((a, b, "Directed", *row.values()) for a, b, row in network.edges())
+        write_csv(out, ["Source", "Target", "Type", "Weight", *others], edges)

@@ -1,0 +1,136 @@
+"""A row for each page or document, as the table formats share them."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from sitegrove.output.exports.part import Part, Steps, topic_paths
+from sitegrove.output.outline import top_domain
+from sitegrove_loaders.urls import twin_key
+
+Row = dict[str, Any]
+
+PAGE_COLUMNS: Mapping[str, type] = {
+    "url": str,
+    "title": str,
+    "parent_url": str,
+    "section_path": list,
+    "role": str,
+    "subject": str,
+    "click_depth": int,
+    "confidence": float,
+    "topic_path": list,
+    "subsite": str,
+    "words": int,
+    "abstract": str,
+}
+_CORPUS_COLUMNS = {"site": str, "content_hash": str, "lang": str, "captured_at": str, "text": str}
+_DOCUMENT_COLUMNS = {
+    "url": str,
+    "title": str,
+    "parent_url": str,
+    "section_path": list,
+    "type": str,
+    "linked_from": int,
+}
+
+
+class Table(NamedTuple):
+    """Columns with their types, and rows that have each of them. A value may be None."""
+
+    columns: Mapping[str, type]
+    rows: Iterator[Row]
+
+
+def page_rows(part: Part) -> Iterator[Row]:
+    """In the order of `part.pages`."""
+    pages, analysis = part.snapshot.capture.pages, part.snapshot.analysis
+    subjects, topics = analysis.subjects, _topic_of_pages(part)
+    subsites = {
+        page: pages[subsite.root].url
+        for subsite in sorted(subjects.subsites, key=lambda s: -len(s.pages))  # the inner one wins
+        for page in subsite.pages
+    }
+    for n in part.pages:
+        parent, clicks = analysis.tree.parent[n], int(analysis.metrics.click_depth[n])
+        yield {
+            "url": pages[n].url,
+            "title": pages[n].head.title,
+            "parent_url": None if parent < 0 else pages[parent].url,
+            "section_path": part.section_paths[analysis.sections.section[n]],
+            "role": analysis.roles[n].value,
+            "subject": top_domain(subjects.domains, subjects.merged[n]),
+            "click_depth": None if clicks < 0 else clicks,
+            "confidence": round(float(analysis.tree.confidence[n]), 4),
+            "topic_path": topics.get(n, ()),
+            "subsite": subsites.get(n),
+            "words": pages[n].words,
+            "abstract": pages[n].abstract,
+        }
+
+
+def document_table(part: Part) -> Table:
+    rows = (
+        {
+            "url": document.url,
+            "title": document.title,
+            "parent_url": part.snapshot.capture.pages[document.page].url,
+            "section_path": part.section_paths[document.section],
+            "type": document.type,
+            "linked_from": document.linked_from,
+        }
+        for document in part.documents
+    )
+    return Table(_DOCUMENT_COLUMNS, rows)
+
+
+def corpus_table(part: Part, documents: bool) -> Table:
+    """With real lists, the main text, and an id that stays the same from crawl to crawl."""
+    if documents:
+        return document_table(part)
+    capture = part.snapshot.capture
+    rows = (
+        {"id": hashlib.sha256(twin_key(row["url"]).encode()).hexdigest()[:16]}
+        | row
+        | {
+            "site": part.snapshot.site,
+            "content_hash": capture.pages[n].content_hash or None,
+            "lang": capture.pages[n].language or None,
+            "captured_at": capture.pages[n].captured_at or capture.origin.taken_at,
+            "text": capture.texts[n],
+        }
+        for n, row in zip(part.pages, page_rows(part), strict=True)
+    )
+    return Table({"id": str, **PAGE_COLUMNS, **_CORPUS_COLUMNS}, rows)
+
+
+def flat_table(part: Part, documents: bool) -> tuple[list[str], Iterator[list[Any]]]:
+    """A header and rows without lists: paths are joined, and each section level has a column."""
+    table = document_table(part) if documents else Table(PAGE_COLUMNS, page_rows(part))
+    depth = max(1, *(len(part.section_paths[section]) for section in part.sections))
+    header = list(table.columns)
+    at = header.index("section_path") + 1
+
+    def flat(row: Row) -> list[Any]:
+        cells = [joined(row[name]) for name in table.columns]
+        cells[at:at] = [*row["section_path"], *[None] * depth][:depth]
+        return cells
+
+    header[at:at] = [f"level_{n + 1}" for n in range(depth)]
+    return header, map(flat, table.rows)
+
+
+def joined(value: object) -> object:
+    """A path as one text; any other value as it is."""
+    return " > ".join(value) if isinstance(value, tuple) else value
+
+
+def _topic_of_pages(part: Part) -> dict[int, Steps]:
+    """The topic that a page stands for, else the deepest that it is filed under."""
+    forest, paths = part.snapshot.analysis.forest, topic_paths(part.snapshot)
+    chosen: dict[int, Steps] = {}
+    for page, topic in forest.filed:
+        chosen[page] = max(chosen.get(page, ()), paths[topic], key=len)
+    return chosen | {t.page: paths[n] for n, t in enumerate(forest.topics) if t.page >= 0}

@@ -1,0 +1,66 @@
+"""`export` and `diff` on sites in the real database."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+import sitegrove.api.analyze
+from exports.test_diff import PATHS, site
+from sitegrove.api.diff import diff
+from sitegrove.api.export import export, graph
+from sitegrove_loaders.errors import SitegroveError
+from sketch import BASE, write_site
+
+AS_FILES = {path: f"{path}.html" for path in PATHS if not path.endswith("/")}
+
+
+def load(folder: Path, name: str, moves: dict[str, str], seconds: int) -> None:
+    for file in write_site(folder, site(AS_FILES | moves)).rglob("*.html"):
+        os.utime(file, (seconds, seconds))
+    sitegrove.api.analyze.analyze(folder, site=name, base_url=BASE)
+
+
+def test_a_site_is_compared_with_its_past(cli, site_name: str, tmp_path: Path) -> None:
+    load(tmp_path / "2001", site_name, {}, 1_000_000_000)
+    with pytest.raises(SitegroveError, match="only one snapshot"):
+        diff(site_name)
+    load(tmp_path / "2033", site_name, {"/z": "/y.html"}, 2_000_000_000)
+
+    result = cli("diff", site_name, "--check", "--redirects", tmp_path / "map.csv", check=False)
+    assert result.returncode == 3
+    assert f"{BASE}/z.html -> {BASE}/y.html (same text)" in result.stdout
+    assert (tmp_path / "map.csv").read_text().splitlines() == [
+        "old_url,new_url,evidence,confidence",
+        f"{BASE}/z.html,{BASE}/y.html,same text,0.99",
+    ]
+    changes = diff(f"{site_name}@2020")
+    assert changes == diff(f"{site_name}@{changes['old']['snapshot']}", site_name)
+    assert changes["old"]["taken_at"].startswith("2001")
+    same = json.loads(cli("diff", site_name, site_name, "--check", "--json").stdout)
+    assert not same["structural"]
+    with pytest.raises(SitegroveError, match="no snapshot as of '1999'"):
+        diff(f"{site_name}@1999")
+
+
+def test_stored_sites_become_files_and_graphs(cli, site_name: str, tmp_path: Path) -> None:
+    for name in "ab":
+        load(tmp_path / name, f"{site_name}-{name}", {}, 1_000_000_000)
+    first = f"{site_name}-a"
+    rows = [
+        json.loads(line) for line in cli("export", first, "--format", "jsonl").stdout.splitlines()
+    ]
+    assert len(rows) == len(PATHS) and all(row["text"].startswith("Page /") for row in rows)
+    cli("export", f"{site_name}-*", "--level", "site", "-o", tmp_path / "all.gexf")
+    assert (tmp_path / "all.gexf").read_text().count("<node ") == 2
+    pages = graph(first)
+    assert pages.nodes[f"{BASE}/z.html"]["title"] == "Page /z"
+    assert pages.number_of_edges() == len(PATHS) * (len(PATHS) - 1)
+    for options, message in [
+        ({"format": "xlsx"}, "needs a file"),
+        ({"format": "csv", "level": "section"}, "need a graph format"),
+        ({"documents": True}, "needs a table format"),
+    ]:
+        with pytest.raises(SitegroveError, match=message):
+            export(first, **options)
