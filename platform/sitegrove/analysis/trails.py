@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -37,6 +38,7 @@ class _Place:
     """The candidates of one source and slot, across the site."""
 
     chains: dict[int, Chain] = field(default_factory=dict)  # by page
+    from_home: set[int] = field(default_factory=set)  # pages where it starts with a link home
     scores: list[float] = field(default_factory=list)
     wordings: set[tuple[Crumb, ...]] = field(default_factory=set)
 
@@ -48,7 +50,8 @@ class _Standing(NamedTuple):
 
 def choose_trails(capture: Capture) -> Trails:
     """Each page's trail or None. Its score becomes the chance in the light of the whole site."""
-    candidates = _candidates(capture)
+    find = cache(capture.find)
+    candidates = _candidates(capture, find)
     places: defaultdict[tuple[str, int], _Place] = defaultdict(_Place)
     for page, own in enumerate(candidates):
         for trail, chain in own:
@@ -57,6 +60,8 @@ def choose_trails(capture: Capture) -> Trails:
                 place.chains[page] = chain
                 place.scores.append(trail.score)
                 place.wordings.add(trail.crumbs)
+                if len(trail.crumbs) > 1 and find(trail.crumbs[0].url) == capture.root:
+                    place.from_home.add(page)
     standings = {key: _judge(place, candidates, capture.root) for key, place in places.items()}
 
     def chance(trail: Trail) -> float:
@@ -78,9 +83,9 @@ def choose_trails(capture: Capture) -> Trails:
     return tuple(trail and trail._replace(score=round(chance(trail), 3)) for trail in chosen)
 
 
-def _candidates(capture: Capture) -> list[list[_Candidate]]:
-    find = cache(capture.find)
-
+def _candidates(
+    capture: Capture, find: Callable[[str | None], int | None]
+) -> list[list[_Candidate]]:
     def chain_of(page: int, trail: Trail) -> Chain:
         found = (find(crumb.url) for crumb in trail.crumbs)
         chain = list(dict.fromkeys(number for number in found if number is not None))
@@ -103,21 +108,20 @@ def _judge(place: _Place, candidates: list[list[_Candidate]], root: int) -> _Sta
     paths = {
         chain[:end] for chain in set(place.chains.values()) for end in range(1, len(chain) + 1)
     }
-    agreeing = deep = differing = 0
+    agreeing = telling = differing = 0
     for path in paths:
         above, step = path[:-1], path[-1]
         if place.chains.get(step) == above or any(
             chain == above and trail.score >= LIKELY for trail, chain in candidates[step]
         ):
             agreeing += 1
-            deep += bool(above)
+            # Any page without a trail agrees with an empty start, so that alone tells little.
+            telling += bool(above) or (step in place.from_home)
         elif step in place.chains or step == root:
             differing += 1
     checked = agreeing + differing
     if not checked:
         return _Standing(score, 0.0)
     lead = agreeing / checked - _AGREEMENT_OF_CHANCE
-    evidence = _WEIGHT_OF_STEP * min(checked, _MAX_STEPS_WEIGHED) * lead
-    if evidence > 0 and not deep and all(len(crumbs) < 2 for crumbs in place.wordings):
-        evidence = 0.0  # a lone link back to a section agrees as well, but is no trail
-    return _Standing(score, evidence)
+    weighed = min(checked if lead < 0 else 2 * telling, checked, _MAX_STEPS_WEIGHED)
+    return _Standing(score, _WEIGHT_OF_STEP * weighed * lead)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from sitegrove_loaders.parse.trails.declared import Element, Resolve, declared_trails
 from sitegrove_loaders.parse.trails.features import Context
+from sitegrove_loaders.parse.trails.model import Model, shipped_model
 from sitegrove_loaders.parse.trails.selected import selected_trail
 from sitegrove_loaders.parse.trails.visible import visible_trails
 from sitegrove_loaders.parse.trails.words import letters
@@ -19,14 +20,21 @@ _MAX_VISIBLE = 3
 
 
 def find_trails(
-    root: Element, url: str, resolve: Resolve, title: str, heading: str, selector: str | None
+    root: Element,
+    url: str,
+    resolve: Resolve,
+    title: str,
+    heading: str,
+    selector: str | None,
+    model: Model | None = None,
 ) -> tuple[Trail, ...]:
     """The few likeliest trails of a page: declared ones first, then visible ones by score."""
     if selector:
         trail = selected_trail(root, selector, resolve)
         return (trail,) if trail else ()
     declared = list(dict.fromkeys(declared_trails(root, resolve)))[:_MAX_DECLARED]
-    rows = visible_trails(root, Context(url, letters(title), letters(heading)), resolve)
+    page = Context(url, letters(title), letters(heading))
+    rows = visible_trails(root, page, resolve, model or shipped_model())
     visible = sorted((row for row in rows if row.score >= _CONCEIVABLE), key=lambda t: -t.score)
     return (*declared, *visible[:_MAX_VISIBLE])
 

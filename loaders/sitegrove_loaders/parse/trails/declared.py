@@ -20,7 +20,7 @@ Step = tuple[object, object, object]  # position, name and address, as the page 
 MAX_CRUMBS = 32
 MAX_NAME = 300
 
-_MARKED = etree.XPath("descendant::*/@itemtype | descendant::*/@typeof")
+_TYPES = {name: etree.XPath(f"descendant::*/@{name}") for name in ("itemtype", "typeof")}
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _WRAPPER = re.compile(r"^\s*(?://|/\*)?\s*(?:<!--|<!\[CDATA\[)\s*(?:\*/)?")
 
@@ -107,7 +107,7 @@ def _json_step(entry: dict[str, Any], by_id: dict[str, dict[str, Any]]) -> Step:
 def _attributes(root: Element) -> Iterator[tuple[str, list[Step]]]:
     """Microdata and RDFa differ only in the names of their attributes."""
     loose: dict[str, list[Step]] = {}
-    for value in _MARKED(root):
+    for value in (value for search in _TYPES.values() for value in search(root)):
         kind = value.strip().rstrip("/").lower()
         if not kind.endswith(("breadcrumblist", "breadcrumb")):
             continue

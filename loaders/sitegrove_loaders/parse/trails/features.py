@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import math
 import re
+from functools import lru_cache, reduce
 from itertools import islice, pairwise
+from operator import or_
 from typing import NamedTuple
 
 from sitegrove_loaders.parse.trails import words
 from sitegrove_loaders.parse.trails.rows import Element, Row
 from sitegrove_loaders.parse.trails.starts import Start
+from sitegrove_loaders.parse.trails.words import Hint
 from sitegrove_loaders.records import Crumb
 
 _INDEX = re.compile(r"/(?:index|default|home)\.\w+$|\.\w{2,5}$|/$")
-_CURRENT = re.compile(r"current|active|last")
 
 
 class Context(NamedTuple):
@@ -33,20 +35,25 @@ def names_page(name: str, page: Context) -> bool:
     return len(name) >= 8 and (page.heading.startswith(name) or name in page.title)
 
 
+@lru_cache(maxsize=1 << 12)
 def _stem(url: str) -> str:
     """An address as a folder, so that those below it start with it."""
     path, mark, query = url.partition("://")[2].removeprefix("www.").partition("?")
     return _INDEX.sub("", path) + "/" + mark + query
 
 
-def _domain(stem: str) -> str:
-    labels = stem.partition("/")[0].split(".")
-    return ".".join(labels[-3 if len(labels) > 2 and len(labels[-2]) <= 3 else -2 :])
+def _hints(element: Element) -> int:
+    get, hints_in = element.get, words.hints_in
+    return hints_in(get("class")) | hints_in(get("id")) | hints_in(get("aria-label"))
 
 
-def _naming(element: Element) -> str:
-    get = element.get
-    return f"{element.tag} {get('class', '')[:120]} {get('id', '')} {get('aria-label', '')}".lower()
+def _is_marked(element: Element) -> bool:
+    """Whether a step, or the item around it, is styled as the current one."""
+    holder = element.getparent()
+    hints = words.hints_in(element.get("class"))
+    if holder is not None:
+        hints |= words.hints_in(holder.get("class"))
+    return bool(hints & Hint.CURRENT or element.get("aria-current"))
 
 
 def describe(row: Row, crumbs: tuple[Crumb, ...], start: Start, page: Context) -> dict[str, float]:
@@ -70,45 +77,38 @@ def _markup(row: Row) -> dict[str, float]:
     climb = steps[-1].climb
     link = steps[0].element
     around = [link, *islice(link.iterancestors(), climb + 4)]
-    names = [_naming(element) for element in around]
-    near, wide = " ".join(names[: climb + 3]), " ".join(names)
-    tags = [element.tag for element in around[: climb + 3]]
+    hints = [_hints(element) for element in around]
+    near, wide = reduce(or_, hints[: climb + 3]), reduce(or_, hints)
+    all_tags = [element.tag for element in around]
+    tags = set(all_tags[: climb + 3])
     gaps = steps[1:]
+    more = bool(after and after.climb <= climb)
     sign = row.sign or (after.sign if after and not gaps else "")
-    last = steps[-1].element
-    holder = last.getparent()
-    marked = any(
-        e.get("aria-current") or _CURRENT.search(e.get("class", ""))
-        for e in ((last,) if holder is None else (last, holder))
-    )
+    marked = [_is_marked(step.element) for step in steps]
     return {
         f"sign_{sign or 'none'}": 1,
         "arrows_repeat": sign == "arrow" and len(gaps) > 1,
         "slashes_repeat": sign == "slash" and len(gaps) > 1,
         "icons": not sign and bool(gaps) and all(step.icon for step in gaps),
-        "named_trail": bool(words.TRAIL_NAME.search(near)),
-        "within_named_trail": bool(words.TRAIL_NAME.search(wide)),
-        "named_place": bool(words.PLACE_NAME.search(near)),
-        "named_menu": bool(words.MENU_NAME.search(near)),
-        "named_other": bool(words.OTHER_NAME.search(near)),
-        "in_footer": "foot" in wide,
+        "named_trail": bool(near & Hint.TRAIL),
+        "within_named_trail": bool(wide & Hint.TRAIL),
+        "named_menu": bool(near & Hint.MENU),
+        "named_other": bool(near & Hint.OTHER) or "footer" in tags,
         "ordered_list": "ol" in tags,
         "unordered_list": "ul" in tags,
-        "in_nav": "nav" in tags,
-        "in_heading_or_code": any(tag in ("h1", "h2", "h3", "h4", "code", "pre") for tag in tags),
-        "nested_list": sum(element.tag == "li" for element in around) > 1,
+        "in_heading_or_code": not tags.isdisjoint(("h1", "h2", "h3", "h4", "code", "pre")),
+        "nested_list": all_tags.count("li") > 1,
         "drop_downs": row.menus > 0,
-        "last_marked_current": bool(gaps) and marked,
+        "last_marked_current": bool(gaps) and marked[-1],
+        "inner_marked_current": not marked[-1] and any(marked),
         "lead_in": row.lead_in,
         "text_before": bool(row.before),
-        "follows_link": row.follows_link,
-        "more_in_container": bool(after and after.climb <= climb),
         "text_runs_on": bool(after and not (after.new_block or after.new_line)),
         "glued_label": any(not s.linked and s.element.tag == "a" and not s.sign for s in gaps),
         "new_windows": any(step.element.get("target") == "_blank" for step in steps),
-        "tag_links": any("tag" in step.element.get("rel", "") for step in steps),
-        "first_apart": row.first_apart,
-        "deep_items": climb > 2,
+        "in_header": "header" in all_tags,
+        "in_main": next(link.iterancestors("main", "article"), None) is not None,
+        "alone_in_container": bool(gaps) and not (row.follows_link or row.before or more),
     }
 
 
@@ -117,27 +117,27 @@ def _wording(row: Row, crumbs: tuple[Crumb, ...], page: Context) -> dict[str, fl
     keys = [words.letters(name) for name in names]
     size, label_last = len(names), not row.steps[-1].linked
     titled = size > 1 and names_page(keys[-1], page)
+    home = words.is_home(names[0])
     inner = names[1:-1] if label_last else names[1:]
     return {
         "one_step": size == 1,
         "two_steps": size == 2,
         "many_steps": max(0, size - 5) / 4,
-        "home_word_first": bool(words.HOME.fullmatch(names[0])),
-        "home_word_later": any(words.HOME.fullmatch(name) for name in names[2:]),
+        "home_word_first": home,
         "first_in_title": len(keys[0]) > 1 and keys[0] in page.title,
         "label_last": label_last,
+        "home_and_signs": home and row.sign in ("arrow", "slash", "dash", "backward"),
+        "page_word_last": label_last and bool(words.THIS_PAGE.fullmatch(names[-1])),
+        "sentence": any(
+            name.endswith((".", "。", ",")) and not name.endswith("..") for name in names
+        ),
         "page_name_last": titled,
         "page_name_label": titled and label_last,
-        "heading_last": size > 1 and bool(keys[-1]) and keys[-1] == page.heading,
         "page_name_inside": any(key and key == page.heading for key in keys[1:-1]),
         "steps_in_title": sum(len(k) > 1 and k in page.title for k in keys[1:]) / size,
-        "labels_inside": sum(not step.linked for step in row.steps[:-1]) / size,
-        "nameless": sum(not key for key in keys[1:]) / size,
-        "long_first": len(names[0]) > 30,
         "long_inside": any(len(name) > 60 for name in inner),
-        "paging_words": sum(bool(words.PAGING.fullmatch(name)) for name in names) / size,
-        "service_words": sum(bool(words.SERVICE.search(name)) for name in names) / size,
-        "repeated_names": len(set(keys)) < size - 1,
+        "paging_words": sum(map(words.is_paging, names)) / size,
+        "service_words": sum(map(words.is_service, names)) / size,
     }
 
 
@@ -148,24 +148,16 @@ def _addresses(crumbs: tuple[Crumb, ...], page: Context) -> dict[str, float]:
         return {"no_addresses": 1}
     depths = [stem.count("/") + ("?" in stem) for stem in stems]
     pairs = list(pairwise(stems[1:] if depths[0] == 1 else stems))
-    below = [stem for stem in stems if stem.count("/") > 1 and stem != own]
-    above = sum(own.startswith(stem) for stem in below)
     descending = sum(b.startswith(a) and a != b for a, b in pairs)
     level = sum(a.count("/") == b.count("/") for a, b in pairs)
-    known = ".invalid/" not in own
     return {
         "root_first": depths[0] == 1,
+        "first_above_all": len(stems) > 1 and all(s.startswith(stems[0]) for s in (*stems, own)),
         "root_later": 1 in depths[1:],
         "descending": descending / len(pairs) if pairs else 0,
-        "level": level / len(pairs) if pairs else 0,
-        "level_count": min(level, 6) / 3,
+        "side_by_side": min(level, 6) / 3,
         "rising": any(a > b for a, b in pairwise(depths)),
-        "above_page": above / len(below) if below else 0,
-        "not_above_page": known and bool(below) and not above,
         "self_last": len(crumbs) > 1 and bool(crumbs[-1].url) and stems[-1] == own,
         "self_inside": own in stems[:-1],
-        "repeated_addresses": 1 - len(set(stems)) / len(stems),
-        "several_domains": len({_domain(stem) for stem in stems}) > 1,
-        "dead_links": 1 - len(stems) / max(len(stems), len(crumbs) - 1),
         "one_address": len(stems) == 1,
     }

@@ -57,11 +57,16 @@ class Row:
     steps: list[Step]
     sign: str = ""
     menus: int = 0  # drop-down menus passed over
+    blank_links: int = 0  # links without a name, passed over
     after: Step | None = None  # what ended the row
     before: str = ""  # the text on the line ahead of the first link
     follows_link: bool = False
     lead_in: bool = False
     labels: list[str] = field(default_factory=list)  # unlinked steps ahead of the first link
+
+    @property
+    def opens_with_picture(self) -> bool:
+        return not any(map(str.strip, self.steps[0].element.itertext()))  # type: ignore[arg-type]
 
     @property
     def first_apart(self) -> bool:
@@ -93,6 +98,8 @@ def _continues(row: Row, step: Step, titles: tuple[str, ...]) -> bool:
     if step.new_line or len(step.name) > MAX_LABEL or step.climb > _MAX_CLIMB:
         return False
     if len(row.steps) == 1:
+        if step.new_block and step.element.tag == "h1":
+            return step.sign in ("arrow", "slash") and step.climb <= 1 and not row.blank_links
         return not step.new_block or _may_follow(last.element, step)
     if step.climb > last.climb and (step.new_block or not (step.sign or step.icon)):
         return False
@@ -124,6 +131,7 @@ def _may_follow(link: Element, step: Step) -> bool:
 def read_steps(start: Element, row: Row, within: bool = False) -> Iterator[Step]:
     """The steps from an element onward, or only those `within` it."""
     sign, icon, new_block, new_line = "", False, False, False
+    inner_sign = ""  # a separator at the end of the last link's own text
     label: Step | None = None  # it grows until something ends it
     for kind, text, element, climb, branch in _pieces(start, within):
         if kind == _TEXT:
@@ -147,16 +155,17 @@ def read_steps(start: Element, row: Row, within: bool = False) -> Iterator[Step]
                     if label:
                         yield _closed(label)
                     name = part.lstrip(_EDGES)
+                    sign, inner_sign = sign or ("" if new_block else inner_sign), ""
                     label = Step(
                         name, element, False, sign, icon, new_block, new_line, climb, branch
                     )
                     sign, icon, new_block, new_line = "", False, False, False
         elif kind == _LINK:
             name = link_name(element)
-            if name and not LETTER.search(name):
-                sign = sign or sign_kind(name)
-                if row.steps:
-                    continue
+            if row.steps and not LETTER.search(name):
+                sign, icon = sign or sign_kind(name), icon or not name
+                row.blank_links += 1
+                continue
             if label:
                 end = label.name.rstrip(BLANKS)[-1]
                 sign = sign or (sign_kind(end) if end in SIGNS and end not in ":：" else "")
@@ -166,13 +175,14 @@ def read_steps(start: Element, row: Row, within: bool = False) -> Iterator[Step]
                 elif not (label.name[0] in "(（[" and sign and not label.sign):
                     yield _closed(label)
                 label = None
-            if name and name[0] in words.ARROWS:
-                sign = "arrow"
+            sign = "arrow" if name and name[0] in words.ARROWS else sign or inner_sign
             shown = name.strip(_NAME_EDGES)
             yield Step(shown, element, True, sign, icon, new_block, new_line, climb, branch)
-            trailing = name[-2:-1] in (" ", "") or name[-1] in "»›"
-            sign = sign_kind(name[-1]) if name and trailing and name[-1] in _NAME_EDGES else ""
-            icon, new_block, new_line = False, False, False
+            trailing = name[-2:-1] in (" ", "") or not any(mark in name for mark in "<«‹《")
+            inner_sign = (
+                sign_kind(name[-1]) if name and trailing and name[-1] in _NAME_EDGES else ""
+            )
+            sign, icon, new_block, new_line = "", False, False, False
         elif kind == _BLOCK:
             new_block = True
         elif kind == _ICON:
@@ -308,8 +318,8 @@ def _look_back(link: Element, row: Row) -> None:
         break
     own_line = climb <= top
     text = " ".join(text[-MAX_LABEL:].split())
-    if lead_in := words.LEAD_IN.search(text):
-        row.lead_in, text = True, text[lead_in.end() :]
+    if text and (lead_in := words.LEAD_IN.search(text[-60:])):
+        row.lead_in, text = True, text[-60:][lead_in.end() :]
     elif (lead_in := words.LEAD_IN.match(row.steps[0].name)) and lead_in[0][-1] in ":：":
         row.lead_in, row.steps[0].name = True, row.steps[0].name[lead_in.end() :].strip()
     if not own_line or not LETTER.search(text):

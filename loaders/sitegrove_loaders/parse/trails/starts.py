@@ -3,51 +3,94 @@
 from __future__ import annotations
 
 import re
-from itertools import islice
+import string
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from sitegrove_loaders.parse.trails import words
 from sitegrove_loaders.parse.trails.rows import MAX_STEPS, Element
 
-# Trails stand near the top of a page, around its heading, or at its very end.
-_TOP, _ABOVE_HEADING, _BELOW_HEADING, _END = 400, 30, 12, 12
+# Trails stand near the top of a page, around its heading, or at its very end. In links:
+_TOP, _ABOVE_HEADING, _BELOW_HEADING, _END = 400, 30, 16, 8
 _MAX_HEADINGS = 3
-_MAX_GROUPS = 60
-_MIN_PROMISE = 2
+_MAX_GROUPS = 120
+_MAX_ALIKE = 3
 
-_ROOT = re.compile(r"(?:(?:https?:)?//[^/]+/?|/|(?:\.\.?/)+)(?:(?:index|default)\.\w+)?|index\.\w+")
+# What each sign of a trail adds to a link's promise.
+_NAMED, _SEPARATED, _HINT, _TRACE = 6, 4, 2, 1
+_MIN_PROMISE = 3
+
+_ROOT = re.compile(
+    r"(?:(?:https?:)?//[^/]+/?|/|(?:\.\.?/)+)(?:[a-z]{2}(?:[-_]\w\w)?/?)?(?:(?:index|default)\.\w+)?"
+    r"|index\.\w+"
+)
 _STRONG_SIGNS = frozenset(words.ARROWS + words.SLASHES)
 _SIGNS = frozenset(words.SIGNS)
+_PROSE = frozenset(string.ascii_letters + ".,;()")
 _ITEMS = frozenset(("li", "span", "td", "dd", "dt"))
 
 
 class Start(NamedTuple):
-    promise: int
     link: Element
     number: int  # among the page's links
     to_heading: int | None  # links from here to the nearest h1; negative if that came before
 
 
-def find_starts(root: Element) -> list[Start]:
+def find_starts(root: Element) -> Iterator[Start]:
     """Links that open a group and show some sign of a trail, the most promising first."""
     nodes = list(root.iter("a", "h1"))
     headings = [nodes.index(h1) for h1 in islice(root.iter("h1"), _MAX_HEADINGS)]
+    later = []
+    kinds: Counter[tuple[object, ...]] = Counter()
+    for number in _openers(nodes, headings):
+        link = nodes[number]
+        # Rows of a listing look alike, and a page shows its trail twice at most.
+        kind = _kind_of(link)
+        if kinds[kind] >= _MAX_ALIKE:
+            continue
+        ahead = min([n - number for n in headings], key=abs) if headings else None
+        separator, naming = _separator(link), _naming(link)
+        if separator == _SEPARATED or naming >= _NAMED:
+            kinds[kind] += 1
+            yield Start(link, number, ahead)  # at once, as the caller may need no other
+        elif (promise := separator + naming + _position(link, ahead)) >= _MIN_PROMISE:
+            later.append((-promise, number, ahead))
+    for _, number, ahead in sorted(later):
+        yield Start(nodes[number], number, ahead)
+
+
+def _openers(nodes: list[Element], headings: list[int]) -> Iterator[int]:
+    """The links to glance at, each once: around the headings, at the top and at the end."""
+    size = len(nodes)
+    top = min(headings[-1], _TOP) if headings and not _is_logo(nodes[headings[-1]]) else _TOP
     spans = [(max(0, n - _ABOVE_HEADING), n + _BELOW_HEADING) for n in headings]
-    spans += [(max(0, len(nodes) - _END), len(nodes)), (0, _TOP)]
-    starts: dict[int, Start | None] = {}
-    for first, end in spans:
-        for number in _group_openers(nodes, first, end):
-            if number not in starts and len(starts) < _MAX_GROUPS:
-                ahead = min((n - number for n in headings), key=abs, default=None)
-                promise = _promise(nodes[number], ahead)
-                worthy = promise >= _MIN_PROMISE
-                starts[number] = Start(promise, nodes[number], number, ahead) if worthy else None
-    return sorted(filter(None, starts.values()), key=lambda start: (-start.promise, start.number))
+    near = chain.from_iterable(_group_openers(nodes, *span) for span in (*spans, (0, top)))
+    # Far below the heading only a link to the home page is worth it.
+    far = (n for n in range(top, min(size, _TOP)) if _ROOT.fullmatch(nodes[n].get("href", "")))
+    last = _group_openers(nodes, max(0, size - _END), size)
+    seen = set()
+    for number in chain(islice(near, _MAX_GROUPS), islice(far, _MAX_ALIKE * 2), last):
+        if number not in seen:
+            seen.add(number)
+            yield number
 
 
-def _group_openers(nodes: list[Element], first: int, end: int) -> list[int]:
+def _kind_of(link: Element) -> tuple[object, ...]:
+    parent = link.getparent()
+    assert parent is not None
+    return link.get("class"), parent.tag, parent.get("class"), parent.get("id"), bool(parent.text)
+
+
+def _is_logo(heading: Element) -> bool:
+    if not heading.text or heading.text.isspace():
+        return True
+    return next(heading.iterancestors("a", "header"), None) is not None
+
+
+def _group_openers(nodes: list[Element], first: int, end: int) -> Iterator[int]:
     """The links that are no siblings or cousins of the one before, or bring a new separator."""
-    openers = []
     last_parent = last_holder = None
     last_sign = ""
     for number in range(max(0, first - 1), min(end, len(nodes))):
@@ -57,61 +100,67 @@ def _group_openers(nodes: list[Element], first: int, end: int) -> list[int]:
         opens = sign != last_sign and sign in _STRONG_SIGNS
         parent = link.getparent()
         if parent is not last_parent and parent is not None:
-            holder = parent.getparent()
-            if parent.tag not in _ITEMS:
-                opens = opens or holder is not last_holder or len(parent) > 1 or bool(sign)
-            elif holder is not last_holder and holder is not None and not opens:
+            holder, tag = parent.getparent(), parent.tag
+            if opens or (sign in _PROSE and tag != "div"):
+                pass  # a link in a sentence opens nothing
+            elif tag not in _ITEMS:
+                opens = holder is not last_holder or len(parent) > 1 or bool(sign)
+            elif holder is not last_holder and holder is not None:
                 outer = holder.getparent()
                 opens = outer is None or outer.tag != "li"
             last_parent, last_holder = parent, holder
         last_sign = sign
-        if opens and number >= first and link.tag == "a":
-            openers.append(number)
-    return openers
+        if opens and number >= first and link.tag == "a" and link.get("href") is not None:
+            yield number
 
 
-def _promise(link: Element, to_heading: int | None) -> int:
-    href = link.get("href")
-    if href is None:
-        return 0
-    promise = _separator(link)
-    if to_heading is not None and -2 <= to_heading <= 8:
-        promise += 2
-    if _ROOT.fullmatch(href):
-        promise += 2
+def _position(link: Element, to_heading: int | None) -> int:
+    """Promise from standing near the heading, and from leading home."""
+    promise = _HINT if _ROOT.fullmatch(link.get("href", "")) else 0
+    if to_heading is not None and -8 <= to_heading <= 16:
+        promise += _HINT if -2 <= to_heading <= 8 else _TRACE
     text = link.text or (link[0].text if len(link) else None)
-    if text and len(text := text.strip()) < 24 and words.HOME.fullmatch(text):
-        promise += 2
-    names = link.get("class", "")
-    for level, element in enumerate(link.iterancestors()):
-        names += f" {element.get('class', '')} {element.get('id', '')}"
-        if level < 2 and (tag := element.tag) in ("ol", "ul", "nav"):
-            promise += -2 if len(element) > 2 * MAX_STEPS else 1 if tag == "ul" else 2
-            names += element.get("aria-label", "")
-        if level == 3:
-            break
-    names = names.lower()
-    if words.TRAIL_NAME.search(names):
-        return promise + 6
-    return promise + 2 if words.PLACE_NAME.search(names) else promise
+    return promise + _HINT if text and words.is_home(text.strip()[:40]) else promise
+
+
+def _naming(link: Element) -> int:
+    """Promise from the names and tags of the elements around a link."""
+    promise, hints = 0, words.hints_in(link.get("class"))
+    for level, element in zip(range(4), link.iterancestors(), strict=False):
+        hints |= words.hints_in(element.get("class")) | words.hints_in(element.get("id"))
+        if level < 3 and (tag := element.tag) in ("ol", "ul", "nav"):
+            hints |= words.hints_in(element.get("aria-label"))
+            if len(element) > 2 * MAX_STEPS:
+                promise -= _HINT
+            elif level < 2:
+                promise += _TRACE if tag == "ul" else _HINT
+    if hints & words.Hint.TRAIL:
+        return _NAMED
+    return promise + _HINT if hints & words.Hint.PLACE else promise
 
 
 def _separator(link: Element) -> int:
-    """How much what follows a link looks like a separator."""
+    """Promise from what follows a link."""
     node: Element | None = link
     for _ in range(3):
-        assert node is not None
+        if node is None:
+            break
         text, following = (node.tail or "").strip(words.BLANKS), node.getnext()
         if not text and following is not None:
             if following.tag == "a":
                 return 0
             text = (following.text or "").strip(words.BLANKS)
+            if not text and len(following) and following[0].tag != "a":
+                following = following[0]  # the next item may open with the separator
+                text = (following.text or "").strip(words.BLANKS)
             if not text:
-                return 2 if following.tag in ("img", "svg", "i") else int(not len(following))
-        if text:
-            if text[0] in _STRONG_SIGNS or text[:2] in ("->", "--", "::"):
-                return 4
-            return 2 if text[0] in _SIGNS and text[0] not in words.BARS else int(text[0] in _SIGNS)
-        if (node := node.getparent()) is None:
-            break
+                return _HINT if following.tag in ("img", "svg", "i") else int(not len(following))
+        if not text:
+            node = node.getparent()
+        elif text[0] in _STRONG_SIGNS or text[:2] in ("->", "--") or text == "::":
+            return _SEPARATED
+        elif text[0] in words.BARS:
+            return _TRACE
+        else:
+            return _HINT if text[0] in _SIGNS or not text[0].isascii() else 0
     return 0

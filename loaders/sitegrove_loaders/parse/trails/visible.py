@@ -2,33 +2,29 @@
 
 from __future__ import annotations
 
-import json
-import math
 import re
 import zlib
 from collections.abc import Iterator
-from functools import cache
-from importlib.resources import files
 from itertools import islice
 
-from sitegrove_loaders.errors import SitegroveError
 from sitegrove_loaders.parse.trails.declared import Resolve
 from sitegrove_loaders.parse.trails.features import Context, describe
+from sitegrove_loaders.parse.trails.model import Model
 from sitegrove_loaders.parse.trails.rows import Element, Row, Step, read_row
 from sitegrove_loaders.parse.trails.starts import Start, find_starts
+from sitegrove_loaders.parse.trails.words import LETTER, is_home
 from sitegrove_loaders.records import Crumb, Trail
 
-MODEL_FORMAT = 1
 MAX_ROWS = 8
-_CERTAIN = 0.95
+_CERTAIN = 0.9
 _DIGITS = re.compile(r"\d+")
 
 
-def visible_trails(root: Element, page: Context, resolve: Resolve) -> Iterator[Trail]:
+def visible_trails(root: Element, page: Context, resolve: Resolve, model: Model) -> Iterator[Trail]:
     """The rows that may be the trail, each with its chance, until one is all but certain."""
     for start, row in promising_rows(root, page):
         crumbs = crumbs_of(row, resolve)
-        score = chance(describe(row, crumbs, start, page))
+        score = model.chance(describe(row, crumbs, start, page))
         yield Trail(crumbs, "visible", min(round(score, 3), 0.999), slot_of(start.link))
         if score >= _CERTAIN:
             return
@@ -40,6 +36,10 @@ def promising_rows(root: Element, page: Context) -> Iterator[tuple[Start, Row]]:
     starts = find_starts(root)
     for start in islice((start for start in starts if start.link not in taken), MAX_ROWS):
         row = read_row(start.link, (page.title, page.heading))
+        if row.steps[0].name and not LETTER.search(row.steps[0].name):
+            continue
+        if row.before and row.after and not row.after.new_block and not row.after.new_line:
+            continue  # words on both sides: a sentence
         following = [*row.steps[2:], row.after]
         for step, after in zip(row.steps[1:], following, strict=False):
             # Where the separator changes, another row may begin.
@@ -52,7 +52,12 @@ def promising_rows(root: Element, page: Context) -> Iterator[tuple[Start, Row]]:
 
 def crumbs_of(row: Row, resolve: Resolve) -> tuple[Crumb, ...]:
     labels = (Crumb(label, None) for label in row.labels)
-    return (*labels, *(crumb_of(step, resolve) for step in row.steps))
+    crumbs = (*labels, *(crumb_of(step, resolve) for step in row.steps))
+    if len(crumbs) < 2 or row.labels or not row.opens_with_picture:
+        return crumbs
+    # A house or a logo ahead of the link to the home page is no step of its own.
+    repeated = crumbs[1].url == crumbs[0].url or (not crumbs[0].name and is_home(crumbs[1].name))
+    return crumbs[1:] if repeated else crumbs
 
 
 def crumb_of(step: Step, resolve: Resolve) -> Crumb:
@@ -68,18 +73,3 @@ def slot_of(link: Element) -> int:
         if above.tag != "body"
     ]
     return zlib.crc32(_DIGITS.sub("", "/".join(path)).encode())
-
-
-def chance(features: dict[str, float]) -> float:
-    """Logistic regression, with the weights that tools/train_trails.py wrote."""
-    bias, weights = _model()
-    odds = bias + sum(weights.get(name, 0.0) * value for name, value in features.items())
-    return 1 / (1 + math.exp(-odds))
-
-
-@cache
-def _model() -> tuple[float, dict[str, float]]:
-    model = json.loads((files(__package__) / "weights.json").read_bytes())
-    if model["format"] != MODEL_FORMAT:
-        raise SitegroveError("The trail model is of another version. Install sitegrove again.")
-    return model["bias"], model["weights"]

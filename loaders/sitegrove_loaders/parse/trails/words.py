@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 ARROWS = ">»›→≫＞▶►▸▹▷❯❭⟩〉》➔➜➤⇒⟶˃‣⏵"
 SLASHES = "/\\／⁄∕"
@@ -17,10 +18,11 @@ ARROW = re.compile(rf"([-=–—－]*[{ARROWS}]+(?:\s+[{ARROWS}]+)*|\s::\s)")
 LETTER = re.compile(r"[^\W_丨˃]")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
-HOME = re.compile(
+_HOME = re.compile(
     r"(?:(?:go |back |return )?to (?:the )?|\w+ )?(?:home ?(?:page)?|main ?page|front ?page)"
     r"|start(?:seite|side|sida|pagina| page)?|hauptseite|top(?: ?page)?|main|index"
-    r"|(?:board|forum) index|forums?|(?:page d.)?accueil(?: du site)?|in[ií][cz]io|portada"
+    r"|(?:board|forum) index|index du forum|foren-[uü]bersicht|[ií]ndice general"
+    r"|forums?|(?:page d.)?accueil(?: du site)?|in[ií][cz]io|portada"
     r"|p[aá]gina (?:inicial|principal|de inicio)|pagina iniziale|principal|hem|hjem|forsiden?"
     r"|etusivu|strona g[lł][oó]wna|[uú]vod\w*(?: str\w+)?|dom[uůo]v?|f[oő]oldal|kezd[oő]lap"
     r"|acas[aă]|ana ?sayfa|beranda|trang ch[uủ]|po[cč]etna|naslovnica|αρχική(?: σελίδα)?"
@@ -37,16 +39,17 @@ LEAD_IN = re.compile(
     r"|(?:sei|ti trovi) (?:qui|in)\b|(?:u bent|je bent) hier|du [aäe]r h[aäe]r"
     r"|nach[aá]z[ií]te se(?: zde)?|olet t[aä][aä]ll[aä]|buradas[iı]n[iı]z|вы (?:находитесь )?здесь"
     r"|[您你]?(?:[当當目]前|[现現]在)?的?(?:所在|所处)?的?位置[是为]?"
-    r"|[現现]在地|현재 ?위치)\s*[:：]?",
+    r"|当前[您你]在|[您你]正?在这里|[現现]在地|현재 ?위치)\s*[:：]?",
     re.I,
 )
-PAGING = re.compile(
+THIS_PAGE = re.compile(r".{0,4}(?:正文|内容|详情|当前页面?|列表)|article|content|details?", re.I)
+_PAGING = re.compile(
     r"\W*(?:\d{1,3}|next|prev(?:ious)?|older|newer|first|last|back|up|more|weiter|zur[uü]ck"
     r"|suivante?|pr[eé]c[eé]dente?|retour|siguiente|anterior|volver|назад|далее|次へ|前へ"
     r"|[上下]一?[页頁篇章条]|返回.*|[尾末][页頁]|更多|(?:next|previous|back to|return to) .*)\W*",
     re.I,
 )
-SERVICE = re.compile(
+_SERVICE = re.compile(
     r"\b(?:log ?(?:in|out)|sign ?(?:in|up)|register|contact|about us|privacy|terms|site ?map|faq"
     r"|print|e-?mail|share|rss|subscribe|search|cart|account|comments?|reply|edit|copyright|help"
     r"|facebook|twitter|english|impressum|datenschutz|kontakt|contacto|skip)\b"
@@ -54,21 +57,61 @@ SERVICE = re.compile(
     re.I,
 )
 
-# These four are looked for in classes, ids and labels.
-TRAIL_NAME = re.compile(
-    r"crumb|bread|brdcr|trail(?!er|ing)|topic.?path|pathway|rootline|you.?are.?here|kr(?:u|ue|ü)me[ln]"
-    r"|ariane|miga|kruimel|pankuzu|mianbao|briciole|okrusz|drobeck"
-)
-PLACE_NAME = re.compile(
-    r"path|location|position|place(?!h)|weizhi|dqwz|where|here|hierarch|parent|ancestor|pfad"
-    r"|chemin|ruta|navbit|linktree|navtree|subpage|\b(?:bc|pos|loc|cur|wz)\b"
-)
-MENU_NAME = re.compile(r"menu|navbar|tabs?\b|toolbar|drop|toc\b|sidebar|top.?(?:bar|nav)|main.?nav")
-OTHER_NAME = re.compile(
-    r"foot|pagin|pager|tags?\b|share|social|meta|author|byline|lang|login|user|related|logo|btn|button"
-)
+
+class Hint:
+    """What a class, an id or a label says of an element, as bits."""
+
+    TRAIL = 1
+    PLACE = 2
+    MENU = 4
+    OTHER = 8
+    CURRENT = 16
 
 
+_HINTS = {
+    Hint.TRAIL: re.compile(
+        r"crumb|bread|brdcr|trail(?!er|ing)|topic.?path|pathway|rootline|you.?are.?here|ariane"
+        r"|kr(?:u|ue|ü)me[ln]|\bmigas?|kruimel|pankuzu|mianbao|briciole|okrusz|drobeck"
+    ),
+    Hint.PLACE: re.compile(
+        r"path|location|position|place(?!h)|weizhi|dqwz|where|here|hierarch|parent|ancestor|pfad"
+        r"|chemin|ruta|navbit|linktree|navtree|subpage|\b(?:bc|pos|loc|cur|wz)\b"
+    ),
+    Hint.MENU: re.compile(
+        r"menu|navbar|tabs?\b|toolbar|drop|toc\b|sidebar|top.?(?:bar|nav)|main.?nav"
+    ),
+    Hint.OTHER: re.compile(
+        r"foot|pagin|pager|tags?\b|share|social|meta|author|byline|lang|login|user|related|logo"
+        r"|btn|button"
+    ),
+    Hint.CURRENT: re.compile(r"current|active|last"),
+}
+# Templates repeat their names on every page, so what is made of a name is kept.
+_remembered = lru_cache(maxsize=1 << 13)
+
+
+@_remembered
+def hints_in(names: str | None) -> int:
+    lowered = (names or "")[:200].lower()
+    return sum(bit for bit, pattern in _HINTS.items() if pattern.search(lowered))
+
+
+@_remembered
+def is_home(name: str) -> bool:
+    return bool(_HOME.fullmatch(name))
+
+
+@_remembered
+def is_paging(name: str) -> bool:
+    return bool(_PAGING.fullmatch(name))
+
+
+@_remembered
+def is_service(name: str) -> bool:
+    return len(name) < 40 and bool(_SERVICE.search(name))
+
+
+@_remembered
 def letters(text: str) -> str:
     """A name without case, spaces and signs, for comparing."""
     return _NOT_LETTERS.sub("", text).casefold()

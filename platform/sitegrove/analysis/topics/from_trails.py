@@ -9,7 +9,7 @@ from functools import cache
 from sitegrove.analysis.topics.evidence import Evidence, unlinked_key
 from sitegrove.results.topics import Trails
 from sitegrove_loaders.capture.facts import Capture
-from sitegrove_loaders.parse.trails.words import HOME, letters
+from sitegrove_loaders.parse.trails.words import is_home, letters
 from sitegrove_loaders.records import Crumb
 
 Steps = tuple[Crumb, ...]  # with each address replaced by its topic's key
@@ -72,7 +72,7 @@ def _all_trails(capture: Capture, trails: Trails) -> Iterator[tuple[int, Steps]]
 
 def _split(steps: Steps, own: str, home: str) -> tuple[Steps, str]:
     """The steps above the page, and the name that the trail gives to the page itself."""
-    if steps[0].url is None and len(steps) > 1 and HOME.fullmatch(steps[0].name):
+    if steps[0].url is None and len(steps) > 1 and is_home(steps[0].name):
         steps = (Crumb(steps[0].name, home), *steps[1:])
     for number, step in enumerate(steps):
         if step.url == own:

@@ -1,0 +1,162 @@
+"""Train the model that scores visible trails, and cross-validate it by host.
+
+python tools/train_trails.py ../shared           # write the weights, print the figures
+python tools/train_trails.py ../shared --check   # write nothing; fail below the floors
+"""
+
+from __future__ import annotations
+
+import argparse
+import dataclasses
+import importlib.util
+import re
+import sys
+import tempfile
+import zlib
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from sitegrove_loaders import urls
+from sitegrove_loaders.parse import trails
+from sitegrove_loaders.parse.document import read_document
+from sitegrove_loaders.parse.page import parse_page
+from sitegrove_loaders.parse.trails.features import Context, describe
+from sitegrove_loaders.parse.trails.model import Model, shipped_model
+from sitegrove_loaders.parse.trails.visible import crumbs_of, promising_rows
+from sitegrove_loaders.parse.trails.words import letters
+from sitegrove_loaders.records import Crumb, ParseOptions, Response
+
+FOLDS = 8
+UNKNOWN_URL = "http://page.invalid/page.html"
+# A page with a trail comes twice, with and without telling names, so each copy counts half.
+# What a marked-up page shows is only known through its twins.
+WEIGHTS = {"negatives": 1.0, "unmarked": 0.5, "stripped": 0.5, "scrambled": 0.5, "fragments": 0.3}
+MADE_UP_WEIGHT = 0.3
+FLOORS = {"overall": 0.92, "marked-up": 0.98, "unmarked": 0.85, "scrambled": 0.85, "chinese": 0.85}
+MOST_FALSE_ALARMS = 3
+
+
+class Example(NamedTuple):
+    features: dict[str, float]
+    right: bool
+    weight: float
+    fold: int
+
+
+def load_scorer(shared: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location("trail_score", shared / "breadcrumbs/score.py")
+    assert spec and spec.loader
+    sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def fold_of(case: Any) -> int:
+    """Equal for a host's pages and their twins. Files are named HOST-NUMBER."""
+    name = case.gold["file"]
+    host = name if name.startswith("unknown-host") else re.sub(r"-\d+\.html\.gz$", "", name)
+    return zlib.crc32(host.encode()) % FOLDS
+
+
+def url_of(case: Any) -> str:
+    return urls.normalize(case.gold["url"] or UNKNOWN_URL) or UNKNOWN_URL
+
+
+def as_json(crumbs: tuple[Crumb, ...]) -> list[dict[str, str | None]]:
+    return [crumb._asdict() for crumb in crumbs]
+
+
+def examples_of(case: Any, names: tuple[str, str], scorer: ModuleType) -> Iterator[Example]:
+    """The rows of a page, also as they look without its address and without telling names."""
+    body = case.path.read_bytes()
+    roles = [step.get("role") for step in case.gold["trail"]]
+    for variant in [body, scorer.scramble_cues(body)] if case.group == "unmarked" else [body]:
+        root, _ = read_document(variant)
+        for url, share in ((url_of(case), 1.0), (UNKNOWN_URL, MADE_UP_WEIGHT)):
+            page, resolve = Context(url, *map(letters, names)), partial(urls.resolve, url)
+            weight = WEIGHTS[case.group] * share
+            for start, row in promising_rows(root, page):
+                crumbs = crumbs_of(row, resolve)
+                right = bool(scorer.judge(as_json(crumbs), case.gold)["trail_right"])
+                yield Example(describe(row, crumbs, start, page), right, weight, fold_of(case))
+                if right and len(row.steps) > 2 and (roles[0], roles[-1]) == ("home", "current"):
+                    # The corpus leaves out trails of only the home page and the page itself.
+                    short = dataclasses.replace(row, steps=[row.steps[0], row.steps[-1]])
+                    features = describe(short, crumbs_of(short, resolve), start, page)
+                    yield Example(features, True, weight * MADE_UP_WEIGHT, fold_of(case))
+
+
+def fit(examples: list[Example]) -> Model:
+    features, right, weights, _ = zip(*examples, strict=True)
+    columns = DictVectorizer(sparse=False)
+    regression = LogisticRegression(C=3, solver="newton-cholesky")
+    regression.fit(columns.fit_transform(features), right, sample_weight=weights)
+    learned = dict(zip(columns.feature_names_, regression.coef_[0].round(3).tolist(), strict=True))
+    return Model(round(float(regression.intercept_[0]), 3), learned)
+
+
+def answer(case: Any, names: tuple[str, str], model: Model) -> dict[str, object]:
+    root, url = read_document(case.path.read_bytes())[0], url_of(case)
+    found = trails.find_trails(root, url, partial(urls.resolve, url), *names, None, model)
+    trail = trails.best_trail(found)
+    return {"file": case.path.name, "trail": as_json(trail.crumbs) if trail else []}
+
+
+def shortfalls(groups: dict[str, Any]) -> Iterator[str]:
+    for group, floor in FLOORS.items():
+        if groups[group]["trail_f1"] < floor:
+            yield f"{group}: F1 {groups[group]['trail_f1']} is below {floor}"
+    alarms = round(groups["negatives"]["false_alarm"] * groups["negatives"]["cases"])
+    if alarms > MOST_FALSE_ALARMS:
+        yield f"{alarms} false alarms"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("shared", type=Path, help="the folder that holds breadcrumbs/")
+    parser.add_argument("--check", action="store_true", help="write nothing; apply the floors")
+    parser.add_argument("--errors", action="store_true", help="list the wrong answers")
+    args = parser.parse_args()
+    scorer, corpus = load_scorer(args.shared), args.shared / "breadcrumbs"
+    with tempfile.TemporaryDirectory() as folder:
+        cases = scorer.write_cases(corpus / "gold.jsonl", corpus / "pages", Path(folder))
+        responses = (Response(url_of(case), case.path.read_bytes()) for case in cases)
+        heads = (parse_page(response, ParseOptions()).head for response in responses)
+        named = [
+            (case, (head.title, head.heading)) for case, head in zip(cases, heads, strict=True)
+        ]
+        examples = [
+            example
+            for case, names in named
+            if case.group in WEIGHTS
+            for example in examples_of(case, names, scorer)
+        ]
+        held_out = [fit([e for e in examples if e.fold != fold]) for fold in range(FOLDS)]
+        answers = [answer(case, names, held_out[fold_of(case)]) for case, names in named]
+    report = scorer.evaluate(cases, answers)
+    for error in report["errors"] if args.errors else ():
+        print("{file} ({group})\n  want {want}\n  got  {got}".format(**error))
+    print(f"{FOLDS}-fold cross-validation by host, {len(examples)} rows")
+    print(scorer.table(report["groups"]))
+
+    model = fit(examples)
+    if not args.check:
+        Path(trails.__file__).with_name("weights.json").write_text(model.to_json(), "utf-8")
+        return 0
+    problems = list(shortfalls(report["groups"]))
+    if any(
+        abs(model.chance(e.features) - shipped_model().chance(e.features)) > 0.1 for e in examples
+    ):
+        problems.append("the shipped weights are out of date: run this without --check")
+    print("\n".join(problems), file=sys.stderr)
+    return int(bool(problems))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
