@@ -5,7 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from sitegrove.analysis.logical_tree.choices import Choices
+from sitegrove.analysis.logical_tree.declared import find_declared
 from sitegrove.analysis.logical_tree.evidence import EVIDENCE
+from sitegrove.analysis.logical_tree.features import Site
+from sitegrove.analysis.logical_tree.learned import choose_by_model
+from sitegrove.analysis.logical_tree.model import Model, load_model
 from sitegrove.analysis.logical_tree.pairs import Pairs, pack
 from sitegrove.analysis.logical_tree.rules import UNMEASURED, choose_by_rules
 from sitegrove.analysis.logical_tree.spanning import best_edges
@@ -26,18 +30,25 @@ def build_tree(
     first_page: Ints,
     page_tree: PageTree,
     settings: StructureSettings,
+    model: Model | None = None,
 ) -> tuple[LogicalTree, tuple[Role, ...]]:
-    """The tree by the method that `settings.tree` names, and the roles that agree with it."""
+    """The tree by the method that `settings.tree` names, and the roles that agree with it.
+
+    `model` stands in for the shipped one.
+    """
+    unit = find_units(capture, first_page)
     if settings.tree == "folders":
         tree = _folder_tree(capture, page_tree)
+    elif settings.tree == "rules" or (unit == capture.root).all():
+        tree = _settle(capture, first_page, unit, choose_by_rules(capture, unit))
     else:
-        unit = find_units(capture, first_page)
-        choices = choose_by_rules(capture, unit)
-        tree = settle(capture, first_page, unit, choices)
+        declared = find_declared(capture, trails, unit)
+        choices = choose_by_model(Site(capture, unit, page_tree), declared, model or load_model())
+        tree = _settle(capture, first_page, unit, choices)
     return tree, assign_roles(capture, first_page, tree.parent)
 
 
-def settle(capture: Capture, first_page: Ints, unit: Ints, choices: Choices) -> LogicalTree:
+def _settle(capture: Capture, first_page: Ints, unit: Ints, choices: Choices) -> LogicalTree:
     """The best tree that the choices allow, with each part under the page that it is part of."""
     size = len(unit)
     edges = best_edges(size, capture.root, choices.child, choices.parent, choices.score)

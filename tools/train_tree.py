@@ -1,0 +1,123 @@
+"""Rebuild the shipped tree model, and measure it on generators that it has not learned from.
+
+    python tools/train_tree.py SHARED [--write]
+
+SHARED/sites/prepare.py must have prepared both site lists.
+"""
+
+from __future__ import annotations
+
+import argparse
+import gzip
+import tempfile
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+import msgspec
+import numpy as np
+from tree_corpus import VIEWS, Case, made_cases, real_cases
+from tree_fitting import Lesson, fit_models
+
+from sitegrove.analysis import logical_tree
+from sitegrove.analysis.listings import fold_listings
+from sitegrove.analysis.logical_tree.model import FILE_NAME, Model
+from sitegrove.analysis.page_tree import build_page_tree
+from sitegrove.analysis.trails import choose_trails
+from sitegrove.results.structure import Role
+from sitegrove.settings import Settings
+
+METHODS = ("learned", "rules", "folders")
+BANDS = (0.0, 0.5, 0.7, 0.9)
+ROLES_FILE = Path(__file__).parent / "data" / "roles.tsv"
+
+
+@dataclass
+class Outcome:
+    site: str
+    view: str
+    group: str
+    accuracy: dict[str, float]
+    parents: list[tuple[float, bool]]  # the confidence in each scored page, and if it is right
+    roles: dict[str | None, Role]
+
+
+def measure(case: Case, model: Model) -> Outcome:
+    capture = case.capture
+    given = capture, choose_trails(capture), fold_listings(capture), build_page_tree(capture)
+    built = {name: logical_tree.build_tree(*given, Settings(tree=name), model) for name in METHODS}
+    accuracy = {name: case.accuracy(tree.parent.tolist()) for name, (tree, _) in built.items()}
+    tree, roles = built["learned"]
+    parents = [
+        (float(tree.confidence[page]), case.paths[tree.parent[page]] in accepted)
+        for page, path in enumerate(case.paths)
+        if (accepted := case.gold["parents"].get(path))
+    ]
+    by_file = dict(zip(case.files, roles, strict=True))
+    return Outcome(case.site, case.view, case.group, accuracy, parents, by_file)
+
+
+def print_parents(outcomes: list[Outcome]) -> None:
+    print(f"\n{'parent accuracy':22}" + "".join(f"{view:>24}" for view in VIEWS))
+    print(" " * 22 + "".join(f"{method:>8}" for method in METHODS) * len(VIEWS))
+    rows: dict[str, list[Outcome]] = defaultdict(list)
+    for outcome in outcomes:
+        rows[outcome.site].append(outcome)
+    for outcome in outcomes:
+        rows[f"mean: {outcome.group}"].append(outcome)
+    for name, row in rows.items():
+        cells = [[o.accuracy[m] for o in row if o.view == v] for v in VIEWS for m in METHODS]
+        print(f"{name:22}" + "".join(f"{fmean(c):8.3f}" if c else f"{'-':>8}" for c in cells))
+
+
+def print_calibration(outcomes: list[Outcome]) -> None:
+    print("\nconfidence from: share of pages, share right (real sites, weighed equally)")
+    for view in VIEWS:
+        sites = [o.parents for o in outcomes if o.view == view and o.group != "made up"]
+        confidence, right = np.concatenate(sites).T
+        weight = np.concatenate([np.full(len(s), 1 / len(s) / len(sites)) for s in sites])
+        band = np.digitize(confidence, BANDS) - 1
+        pages, hits = (np.bincount(band, w, len(BANDS)) for w in (weight, weight * right))
+        cells = zip(BANDS, pages, hits / pages.clip(1e-9), strict=True)
+        print(f"{view:10}" + "".join(f"   {low}: {n:.3f} {hit:.3f}" for low, n, hit in cells))
+
+
+def print_roles(outcomes: list[Outcome]) -> None:
+    lines = ROLES_FILE.read_text("utf-8").splitlines()
+    labels = [line.split("\t") for line in lines if not line.startswith("#")]
+    print("\nroles: F1 on the model-labelled pages")
+    for view in VIEWS:
+        found = {o.site: o.roles for o in outcomes if o.view == view}
+        pairs = [(role, found[site][path]) for site, path, role in labels if path in found[site]]
+        hits = Counter(true for true, given in pairs if true == given)
+        totals = Counter(str(role) for pair in pairs for role in pair)
+        scores = {role.value: 2 * hits[role.value] / totals[role.value] for role in Role}
+        scores["macro"] = fmean(scores.values())
+        cells = "".join(f"   {name} {score:.3f}" for name, score in scores.items())
+        print(f"{view:10}{len(pairs):4} pages{cells}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("--prepared", type=Path, default=Path.home() / ".cache/sitegrove-sites")
+    parser.add_argument("--keep", type=Path, help="a folder that keeps parsed sites between runs")
+    parser.add_argument("--folds", type=int, default=15, help="default: one for each real family")
+    parser.add_argument("--write", action="store_true", help="replace the shipped model")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        real = real_cases(args.shared, args.prepared, args.keep or Path(scratch), VIEWS)
+        cases = [*real, *made_cases(args.shared)]
+    model, held_out = fit_models([Lesson(c) for c in cases if c.view != "published"], args.folds)
+    if args.write:
+        file = Path(logical_tree.__file__).with_name(FILE_NAME)
+        file.write_bytes(gzip.compress(msgspec.json.encode(model), mtime=0))
+    outcomes = [measure(case, held_out[case.family]) for case in cases]
+    print_parents(outcomes)
+    print_calibration(outcomes)
+    print_roles(outcomes)
+
+
+if __name__ == "__main__":
+    main()
