@@ -1,49 +1,73 @@
-"""Write a site's report."""
+"""Write a report."""
 
 from __future__ import annotations
 
 import os
 import re
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from sitegrove.api.connect import open_store, read_site, silent
+from sitegrove.api.diff import read_named
+from sitegrove.output.exports.destination import Destination
 from sitegrove.output.report import render_report
+from sitegrove.output.report.changes import changes_data
 from sitegrove.output.report.collection import collection_data
 from sitegrove.output.report.findings import findings_data
-from sitegrove.store import SnapshotInfo, Store
+from sitegrove.output.report.site import site_data
+from sitegrove.results import Snapshot
+from sitegrove.store import Store
 from sitegrove_loaders.errors import SitegroveError
 from sitegrove_loaders.records import Progress
 
+_COLLECTION = "collection"  # names a report that is about no one site
+
 
 def report(
-    site: str,
+    site: str | None = None,
     *,
     output: str | os.PathLike[str] | None = None,
     since: str | None = None,
-    collection: str | Sequence[str] = (),
+    others: Sequence[str] = (),
+    all_sites: bool = False,
     progress: Progress = silent,
 ) -> Path:
-    """Write one HTML file that needs no network and no database, and return its path."""
-    path = Path(output or re.sub(r"[^\w.-]+", "-", site)[:60].strip("-.") + ".html")
-    snapshot = read_site(site)
-    parts = []
-    with open_store() as store:
-        if collection:
-            members = _members(store, site, collection)
-            snapshots = (store.read(member.site, texts=False) for member in members)
-            parts.append(collection_data(snapshots, [member.root for member in members]))
-        parts.append(findings_data(site, store.table))
-    path.write_bytes(render_report(snapshot, *parts).encode())
+    """Write one HTML file that needs no network and no database, and return its path.
+
+    `since` adds the Changes view. `others` or `all_sites` adds the Collection view, which is the
+    only one if there is no `site`.
+    """
+    if site is None and (since or not (others or all_sites)):
+        raise SitegroveError("Name the site to report on. `sitegrove sites` lists them.")
+    name = site or _COLLECTION
+    stem = re.sub(r"[^\w.-]+", "-", name)[:60].strip("-.") or "report"
+    path = Path(output or f"{stem}.html").expanduser()
+    destination = Destination(path)
+    data: dict[str, object] = {}
+    with open_store(progress) as store:
+        if site is not None:
+            snapshot = read_site(site, texts=bool(since))
+            if since:
+                progress("Comparing the snapshots")
+                data |= changes_data(read_named(store, since, site), snapshot)
+            data |= site_data(snapshot)
+        if others or all_sites:
+            names = {*others} if site is None else {site, *others}
+            data |= _collection(store, None if all_sites else names, progress)
+        if site is not None:
+            data |= findings_data(site, store.table, progress)
+    with destination, destination.open() as file:
+        file.write(render_report(name, data).encode())
     return path
 
 
-def _members(store: Store, site: str, patterns: str | Sequence[str]) -> list[SnapshotInfo]:
-    stored, chosen = store.sites(), {site}
-    for pattern in [patterns] if isinstance(patterns, str) else patterns:
-        names = [i.site for i in stored if i.site == pattern or fnmatchcase(i.site, pattern)]
-        if not names:
-            raise SitegroveError(f"No site matches {pattern!r}. `sitegrove sites` lists them.")
-        chosen.update(names)
-    return [info for info in stored if info.site in chosen]
+def _collection(store: Store, names: set[str] | None, progress: Progress) -> dict[str, object]:
+    members = store.sites() if names is None else [store.snapshots(n)[0] for n in sorted(names)]
+    if not members:
+        raise SitegroveError("No site is stored yet. Run `sitegrove analyze` first.")
+
+    def read(site: str) -> Snapshot:
+        progress(f"Reading {site}")
+        return store.read(site, texts=False)
+
+    return collection_data((read(info.site) for info in members), [info.root for info in members])

@@ -5,14 +5,17 @@ from typing import Annotated
 
 import typer
 
-from sitegrove.cli.console import QuietOption, SiteArgument, progress_line, say
+from sitegrove.cli.console import QuietOption, progress_line, say
 
 app = typer.Typer()
 
 
 @app.command()
 def report(
-    name: SiteArgument,
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NAME]...", help="The site, and any others to show it among."),
+    ] = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="By default, NAME.html."),
@@ -24,13 +27,9 @@ def report(
             help="Show the changes since an earlier snapshot or another site, named as for diff.",
         ),
     ] = None,
-    collection: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="PATTERN",
-            help="Show the site among those with these names; * is a wildcard. Can be repeated.",
-        ),
-    ] = None,
+    all_sites: Annotated[
+        bool, typer.Option("--all", help="Show every stored site as a collection.")
+    ] = False,
     quiet: QuietOption = False,
 ) -> None:
     """Write a report: one HTML file that opens with no network and no database.
@@ -39,9 +38,10 @@ def report(
     """
     from sitegrove.api.report import report
 
+    site, others = (names[0], names[1:]) if names else (None, [])
     with progress_line(quiet) as progress:
         path = report(
-            name, output=output, since=since, collection=collection or (), progress=progress
+            site, output=output, since=since, others=others, all_sites=all_sites, progress=progress
         )
     if not quiet:
         say(f"Wrote {path} ({path.stat().st_size / 1e6:.1f} MB)")

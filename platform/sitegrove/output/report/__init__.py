@@ -13,8 +13,6 @@ from importlib.resources import files
 from string import Template
 
 from sitegrove.output.report.packing import pack_bytes, pack_data
-from sitegrove.output.report.site import site_data
-from sitegrove.results import Snapshot
 
 _STYLES = ("base", "parts")
 _VIEWS = ("summary", "tree", "sections", "flows", "findings", "changes", "collection")
@@ -22,20 +20,17 @@ _PARTS = ("dom", "data", "routes", "colours", "trees", "outline", "table", "icic
 _SCRIPTS = (*_PARTS, *(f"views/{view}" for view in _VIEWS), "app")
 
 
-def render_report(snapshot: Snapshot, *parts: Mapping[str, object]) -> str:
-    """The HTML for a snapshot. `parts` are the data of Findings, Changes and Collection."""
-    data = site_data(snapshot)
-    for part in parts:
-        data.update(part)
+def render_report(name: str, data: Mapping[str, object]) -> str:
+    """The HTML. It has the views whose data is there: see the `*_data` functions."""
     script = "\n".join(_source(f"scripts/{name}.js") for name in _SCRIPTS)
     plotly = (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
     return Template(_source("page.html")).substitute(
-        name=escape(snapshot.site),
+        name=escape(name),
         policy=_policy(script.encode(), plotly),
         styles="\n".join(_source(f"styles/{name}.css") for name in _STYLES),
         script=script,
-        data=pack_data(data),
-        plotly=pack_bytes(plotly),
+        data=pack_data({"name": name, **data}),
+        plotly=pack_bytes(plotly) if "site" in data else "",
     )
 
 

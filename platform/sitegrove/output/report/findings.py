@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from sitegrove_cypher.library import named_query
+from sitegrove_loaders.records import Progress
 
 MAX_ROWS = 5000  # of one query; a report has to fit in an e-mail
 
@@ -41,9 +42,10 @@ _OVERVIEWS = {
 Ask = Callable[[str, Mapping[str, object]], tuple[list[str], list[list[Any]]]]
 
 
-def findings_data(site: str, ask: Ask) -> dict[str, object]:
+def findings_data(site: str, ask: Ask, progress: Progress) -> dict[str, object]:
     findings = []
     for name, title in (_PROBLEMS | _OVERVIEWS).items():
+        progress(f"Querying {name}")
         query = named_query(name)
         columns, rows = ask(query.cypher, query.defaults | {"site": site})
         # Such as search clicks, when no Search Console file was given.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from sitegrove.analysis.documents import find_documents
 from sitegrove.analysis.sections import short_titles
 from sitegrove.analysis.subjects.split import judge
 from sitegrove.output.explanation import EVIDENCE_WORDS
@@ -32,7 +33,10 @@ def site_data(snapshot: Snapshot) -> dict[str, object]:
         **_trees(snapshot),
         **_links(snapshot),
         **_subjects(snapshot),
-        "documents": [],
+        "documents": [
+            {"url": document.url, "title": document.title, "section": document.section}
+            for document in find_documents(snapshot)
+        ],
     }
 
 
@@ -40,7 +44,7 @@ def _overview(snapshot: Snapshot) -> dict[str, object]:
     capture, origin = snapshot.capture, snapshot.capture.origin
     template = capture.page_links["template"]
     return {
-        "name": snapshot.site,
+        "title": capture.pages[capture.root].head.title or snapshot.site,
         "snapshot": snapshot.id,
         "root": capture.root,
         "prefix": origin.scope.prefix,
@@ -145,22 +149,23 @@ def _subjects(snapshot: Snapshot) -> dict[str, object]:
         return _MIXED if verdict.kind == "mixed" else _UNKNOWN
 
     section_subject = np.array([subject_of(scores) for scores in subjects.accumulated[heads]])
-    own_subject = np.array([subject_of(scores) for scores in subjects.own])
-    expected = section_subject[analysis.sections.section]
-    top, shares = _leaders(subjects.merged, _PAGE_DOMAINS)
-    section_top, section_shares = _leaders(subjects.accumulated[heads], _SECTION_DOMAINS)
+    own_subject, expected = subjects.own.argmax(axis=1), section_subject[analysis.sections.section]
+    misfit = (expected >= 0) & (own_subject != expected)
+    misfit[misfit] = [subject_of(scores) >= 0 for scores in subjects.own[misfit]]
+    top, scores = _leaders(subjects.merged, _PAGE_DOMAINS)
+    section_top, section_scores = _leaders(subjects.accumulated[heads], _SECTION_DOMAINS)
     strength = subjects.own.max(axis=1) * subjects.weight
     subsite = np.full(len(top), -1)
     for number, found in enumerate(subjects.subsites):
         subsite[list(found.pages)] = number
     return {
         "domains": domains,
-        "subject": np.where(shares[:, 0] > 0, top[:, 0], _UNKNOWN),
+        "subject": np.where(subjects.merged.max(axis=1) > 0, top[:, 0], _UNKNOWN),
         "topDomains": top,
-        "topShares": _percent(shares),
+        "topScores": scores,
         "ownSubject": own_subject,
         "ownStrength": _percent(strength / (strength.max() or 1)),
-        "misfit": (own_subject >= 0) & (expected >= 0) & (own_subject != expected),
+        "misfit": misfit,
         "sections": [
             {
                 "page": section.page,
@@ -169,12 +174,8 @@ def _subjects(snapshot: Snapshot) -> dict[str, object]:
                 "pages": section.pages,
                 "terms": subjects.terms[n],
                 "subject": int(section_subject[n]),
-                "shares": [
-                    (domain, round(share, 3))
-                    for domain, share in zip(
-                        section_top[n].tolist(), section_shares[n].tolist(), strict=True
-                    )
-                ],
+                "topDomains": section_top[n].tolist(),
+                "topScores": section_scores[n].tolist(),
             }
             for n, section in enumerate(sections)
         ],
@@ -191,12 +192,10 @@ def _subjects(snapshot: Snapshot) -> dict[str, object]:
     }
 
 
-def _leaders(scores: Floats, count: int) -> tuple[NDArray[np.intp], Floats]:
-    """Each row's best domains, and their shares of its total."""
-    scores = np.maximum(scores, 0)
+def _leaders(scores: Floats, count: int) -> tuple[NDArray[np.intp], Ints]:
+    """Each row's best domains, and their scores in thousandths."""
     top = np.argsort(-scores, axis=1, kind="stable")[:, :count]
-    total = scores.sum(axis=1, keepdims=True)
-    return top, np.take_along_axis(scores, top, axis=1) / np.where(total > 0, total, 1)
+    return top, np.rint(1000 * np.take_along_axis(scores, top, axis=1)).astype(np.int32)
 
 
 def _percent(shares: Floats) -> NDArray[np.uint8]:

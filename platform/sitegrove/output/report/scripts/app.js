@@ -2,11 +2,13 @@
 // A view gives its `content`. It may also `draw` once that is in place, and follow with `showPage`.
 
 const VIEWS = {
-  summary: summaryView,
-  tree: treeView,
-  sections: sectionsView,
-  flows: flowsView,
-  findings: findingsView,
+  ...(data.site && {
+    summary: summaryView,
+    tree: treeView,
+    sections: sectionsView,
+    flows: flowsView,
+    findings: findingsView,
+  }),
   ...(data.changes && { changes: changesView }),
   ...(data.collection && { collection: collectionView }),
 };
@@ -16,13 +18,13 @@ const shown = { name: null, address: null, view: null, page: -1, opener: null };
 
 function showView(name, options) {
   const focused = document.activeElement;
-  const inOutline = focused.matches(".line");
+  const inOutline = focused.matches(".twig");
   const scrolled = scrollY;
   for (const chart of main.querySelectorAll(".js-plotly-plot")) window.Plotly.purge(chart);
   shown.view = VIEWS[name](options);
   fill(main, shown.view.content);
   main.dataset.view = name;
-  document.title = `${capitalized(name)} · ${data.site.name} · sitegrove report`;
+  document.title = `${capitalized(name)} · ${data.name} · sitegrove report`;
   for (const tab of tabs.children) tab.ariaCurrent = tab.hash === addressOf(name) ? "page" : null;
   scrollTo(0, name === shown.name ? scrolled : 0);
   shown.view.draw?.();
@@ -32,7 +34,7 @@ function showView(name, options) {
   (twin || main).focus({ preventScroll: true });
 }
 
-const outlineFocus = () => main.querySelector(".line[tabindex='0']");
+const outlineFocus = () => main.querySelector(".twig[tabindex='0']");
 
 function showPanel(page) {
   if (page >= 0 && panel.hidden) shown.opener = document.activeElement;
@@ -40,7 +42,8 @@ function showPanel(page) {
   fill(panel, page >= 0 && pagePanel(page));
   panel.scrollTop = 0;
   if (page === shown.page) return;
-  const opener = shown.opener?.isConnected && shown.opener.checkVisibility() ? shown.opener : outlineFocus();
+  const opener =
+    shown.opener?.isConnected && shown.opener.checkVisibility() ? shown.opener : outlineFocus();
   (page >= 0 ? panel : (opener ?? main)).focus({ preventScroll: true });
 }
 
@@ -66,7 +69,10 @@ const darkSystem = matchMedia("(prefers-color-scheme: dark)");
 const redrawChart = () => shown.name === "tree" && shown.view.draw();
 let resizing;
 
-fill(tabs, Object.keys(VIEWS).map((name) => el("a", { href: addressOf(name) }, capitalized(name))));
+fill(
+  tabs,
+  Object.keys(VIEWS).map((name) => el("a", { href: addressOf(name) }, capitalized(name))),
+);
 document.getElementById("theme").addEventListener("click", switchTheme);
 document.getElementById("skip").addEventListener("click", () => main.focus());
 darkSystem.addEventListener("change", redrawChart);

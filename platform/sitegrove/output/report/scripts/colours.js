@@ -1,8 +1,18 @@
 // What colours mean. Every one is light enough to carry dark text, in either theme.
 
 const HUES = [
-  "#6fbf9a", "#f0b35b", "#7fb0e6", "#ec8f7e", "#b79ce0", "#c4cf62",
-  "#63c6cf", "#e79ac4", "#c9a27c", "#9aa6f0", "#8fd177", "#e8d27a",
+  "#6fbf9a",
+  "#f0b35b",
+  "#7fb0e6",
+  "#ec8f7e",
+  "#b79ce0",
+  "#c4cf62",
+  "#63c6cf",
+  "#e79ac4",
+  "#c9a27c",
+  "#9aa6f0",
+  "#8fd177",
+  "#e8d27a",
 ];
 const [GREEN, AMBER, BLUE, RED, VIOLET] = HUES;
 const GREY = "#c3c7bf";
@@ -23,17 +33,18 @@ function subjectName(subject) {
   return subject === MIXED ? "Mixed" : "Unknown";
 }
 
-const subjectChip = (subject) => el("span.chip", swatch(subjectColour(subject)), subjectName(subject));
+const subjectChip = (subject) =>
+  el("span.chip", swatch(subjectColour(subject)), subjectName(subject));
 
-/** Bars for `[subject, share]` pairs, the largest first. */
-function subjectBars(shares) {
-  const bar = ([subject, share]) => [
-    el("span", subjectName(subject)),
-    meter(share, subjectColour(subject)),
-    el("span.number", percent(share)),
-  ];
-  const shown = shares.filter(([, share]) => share >= 0.005);
-  return shown.length ? el("div.bars", shown.map(bar)) : empty("Too little text to tell.");
+/** Bars for subjects and their scores in thousandths, the largest first. */
+function subjectBars(subjects, scores) {
+  const bar = (subject, rank) =>
+    scores[rank] > 0 && [
+      el("span", subjectName(subject)),
+      meter(scores[rank] / scores[0], subjectColour(subject)),
+      el("span.number", (scores[rank] / 1000).toFixed(3)),
+    ];
+  return scores[0] > 0 ? el("div.bars", [...subjects].map(bar)) : empty("Too little text to tell.");
 }
 
 const ROLE_COLOURS = { center: GREEN, content: "#c9dcee", index: AMBER, reference: VIOLET };
@@ -52,7 +63,8 @@ const COLOURINGS = {
     const section = data.sections[data.section[page]];
     const subject = section.page === page ? section.subject : data.subject[page];
     const rank = subject >= 0 ? subjectRanks().indexOf(subject) : 99;
-    return [subjectName(subject), subjectColour(subject), rank];
+    const rare = subject >= 0 && rank >= HUES.length;
+    return [rare ? "Other subjects" : subjectName(subject), subjectColour(subject), rank];
   },
   role: (page) => [capitalized(roleOf(page)), ROLE_COLOURS[roleOf(page)], data.role[page]],
   depth(page) {

@@ -19,7 +19,7 @@ async function readData() {
 }
 
 const data = await readData();
-const pageCount = data.titles.length;
+const pageCount = data.titles?.length ?? 0; // a collection alone has no pages
 const isPage = (node) => node >= 0 && node < pageCount;
 
 /** A function whose answer is worked out on first use. */
@@ -28,11 +28,13 @@ function once(compute) {
   return () => (answer ??= compute());
 }
 
-const pageNumbers = once(() => new Map(data.titles.map((_, page) => [data.addresses[page], page])));
+const pageNumbers = once(
+  () => new Map(data.titles?.map((_, page) => [data.addresses[page], page])),
+);
 
 /** An address as people read it: unescaped, and without the part that all pages share. */
 function shortUrl(url) {
-  const { prefix } = data.site;
+  const prefix = data.site?.prefix;
   const path = url.startsWith(prefix) ? `/${url.slice(prefix.length)}` : url;
   try {
     return decodeURI(path);

@@ -25,7 +25,7 @@ const plural = (amount, one, many = `${one}s`) => (amount === 1 ? one : many);
 const counted = (amount, one, many) => `${figure(amount)} ${plural(amount, one, many)}`;
 const percent = (share) => `${Math.round(share * 100)}%`;
 const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-const spoken = (name) => capitalized(name.replace(/[-_]/g, " "));
+const spoken = (name) => capitalized(name.replaceAll("_", " ").replace(/\burl/, "URL"));
 
 function day(timestamp) {
   const date = new Date(timestamp);
@@ -46,7 +46,10 @@ function meter(share, colour = "var(--accent)") {
 /** Names beside values. Pairs without a value are left out. */
 function facts(pairs) {
   const known = pairs.filter(([, value]) => value);
-  return el("dl.facts", known.map(([name, value]) => [el("dt", name), el("dd", value)]));
+  return el(
+    "dl.facts",
+    known.map(([name, value]) => [el("dt", name), el("dd", value)]),
+  );
 }
 
 /** Large figures, each `[amount, label, address]`. */
@@ -89,6 +92,6 @@ function copyButton(label, text) {
 
 function download(name, type, content) {
   const href = URL.createObjectURL(new Blob([content], { type }));
-  el("a", { href, download: `${data.site.name}-${name}` }).click();
+  el("a", { href, download: `${data.name}-${name}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

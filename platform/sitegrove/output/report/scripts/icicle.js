@@ -18,52 +18,61 @@ function shortened(text, width) {
   return kept === text ? text : `${kept.trimEnd()}…`;
 }
 
-/** The cells under `top`. One with `folded` stands for that many small children of `node`. */
-function icicleCells(tree, top, levels) {
-  const cells = [{ node: top, above: "", level: 1, size: tree.size[top] }];
-  const smallest = tree.size[top] * SMALLEST_CELL;
+/**
+ * The cells under `top`, which the line above the chart names. Small siblings of one colour
+ * share a cell: it has their number in `folded`, and their parent in `node`.
+ */
+function icicleCells(tree, top, levels, colourOf) {
+  const cellOf = (node, above, level) => ({
+    node,
+    above,
+    level,
+    size: tree.size[node],
+    colour: colourOf(node),
+  });
+  const cells = [cellOf(top, null, 0)];
+  const isSmall = (node) => tree.size[node] < tree.size[top] * SMALLEST_CELL;
   for (const [above, { node, level, folded }] of cells.entries()) {
     if (folded || level === levels) continue;
-    const children = tree.children(node);
-    const small = children.filter((child) => tree.size[child] < smallest);
-    const listed = small.length > 1 ? children.slice(0, -small.length) : children;
-    for (const child of listed) cells.push({ node: child, above, level: level + 1, size: tree.size[child] });
-    if (small.length > 1) {
-      const size = small.reduce((sum, child) => sum + tree.size[child], 0);
-      cells.push({ node, above, level: level + 1, size, folded: small });
+    const groups = Map.groupBy(tree.children(node), (child) =>
+      isSmall(child) ? colourOf(child) : child,
+    );
+    for (const members of groups.values()) {
+      const size = members.reduce((sum, child) => sum + tree.size[child], 0);
+      const cell = cellOf(members[0], above, level + 1);
+      cells.push(members.length > 1 ? { ...cell, node, size, folded: members.length } : cell);
     }
   }
   return cells;
-}
-
-/** The colour that most of the nodes have. */
-function commonColour(nodes, colourOf) {
-  const votes = new Map();
-  for (const colour of nodes.map(colourOf)) votes.set(colour, (votes.get(colour) ?? 0) + 1);
-  return [...votes].sort((one, other) => other[1] - one[1])[0][0];
 }
 
 async function drawIcicle(element, { tree, top, colourOf, choose }) {
   const plotly = await loadPlotly();
   if (!element.isConnected) return;
   const [width, height] = [element.clientWidth, element.clientHeight];
-  const cells = icicleCells(tree, top, width < 520 ? 3 : 4);
-  const letters = (width / cells.at(-1).level - 18) / 6.6;
-  const nameOf = (cell) => (cell.folded ? `${figure(cell.folded.length)} more` : tree.label(cell.node));
+  const cells = icicleCells(tree, top, width < 520 ? 2 : 3, colourOf);
+  const columns = cells.at(-1).level;
+  const letters = (width / (columns || 1) - 14) / 6.8;
+  const nameOf = ({ node, folded, size }) => {
+    if (!folded) return tree.label(node);
+    return folded === size ? counted(size, "page") : `${figure(folded)} small branches`;
+  };
   const caption = (cell) => {
     const room = (height * cell.size) / cells[0].size;
-    const name = room < 17 ? "" : plotlyText(shortened(nameOf(cell), letters));
-    return room > 44 && cell.size > 1 ? `${name}<br>${counted(cell.size, "page")}` : name;
+    const name = room < 15 ? "" : plotlyText(shortened(nameOf(cell), letters));
+    const sized = room > 44 && cell.size > (cell.folded ?? 1);
+    return sized ? `<b>${name}</b><br>${counted(cell.size, "page")}` : name;
   };
   const { fontFamily, backgroundColor } = getComputedStyle(element);
   const font = { family: fontFamily, size: 12, color: "#17211c" };
+  const drawn = columns ? cells.slice(1) : cells;
   const trace = {
     type: "icicle",
-    ids: cells.map((_, at) => `cell${at}`),
-    parents: cells.map(({ above }) => (above === "" ? "" : `cell${above}`)),
-    labels: cells.map((cell) => plotlyText(shortened(nameOf(cell), 80))),
-    values: cells.map((cell) => cell.size),
-    text: cells.map(caption),
+    ids: drawn.map((_, at) => `cell${at + 1}`),
+    parents: drawn.map(({ above }) => (above ? `cell${above}` : "")),
+    labels: drawn.map((cell) => plotlyText(shortened(nameOf(cell), 80))),
+    values: drawn.map((cell) => cell.size),
+    text: drawn.map(caption),
     textinfo: "text",
     textfont: font,
     branchvalues: "total",
@@ -71,21 +80,28 @@ async function drawIcicle(element, { tree, top, colourOf, choose }) {
     pathbar: { visible: false },
     leaf: { opacity: 1 },
     marker: {
-      colors: cells.map((cell) => commonColour(cell.folded ?? [cell.node], colourOf)),
+      colors: drawn.map((cell) => cell.colour),
       line: { color: backgroundColor, width: 1 },
     },
     hovertemplate: "<b>%{label}</b><br>Pages: %{value:,}<extra></extra>",
     hoverlabel: { bgcolor: "#17211c", bordercolor: "#17211c", font: { ...font, color: "#fff" } },
   };
-  const layout = { width, height, margin: { t: 0, r: 0, b: 0, l: 0 }, paper_bgcolor: backgroundColor };
+  const layout = {
+    width,
+    height,
+    margin: { t: 0, r: 0, b: 0, l: 0 },
+    paper_bgcolor: backgroundColor,
+  };
   await plotly.newPlot(element, [trace], layout, { displayModeBar: false });
   element.on("plotly_icicleclick", ({ points }) => {
-    choose(cells[points[0].pointNumber].node);
+    choose(drawn[points[0].pointNumber].node);
     return false; // the address does the zooming, so that Back undoes it
   });
 }
 
 async function saveIcicle(element) {
-  const image = await (await loadPlotly()).toImage(element, { format: "svg", imageDataOnly: true, width: null, height: null });
+  const image = await (
+    await loadPlotly()
+  ).toImage(element, { format: "svg", imageDataOnly: true, width: null, height: null });
   download("tree.svg", "image/svg+xml", image);
 }

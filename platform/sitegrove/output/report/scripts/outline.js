@@ -72,11 +72,17 @@ class Outline {
   }
 
   drawRow({ node, level, left }) {
-    const shared = { role: "treeitem", tabindex: -1, "aria-level": level, style: `--level:${level}` };
-    if (left) return el("div.line.rest", shared, el("span.twist"), `Show more (${figure(left)} left)`);
+    const shared = {
+      role: "treeitem",
+      tabindex: -1,
+      "aria-level": level,
+      style: `--level:${level}`,
+    };
+    if (left)
+      return el("div.twig.rest", shared, el("span.twist"), `Show more (${figure(left)} left)`);
     const branch = this.tree.children(node).length > 0;
     return el(
-      "div.line",
+      "div.twig",
       {
         ...shared,
         "aria-expanded": branch ? this.open.has(node) : null,
@@ -92,7 +98,10 @@ class Outline {
   draw(focusAt) {
     const focused = this.element.contains(document.activeElement);
     this.rows = this.listRows();
-    fill(this.element, this.rows.map((row) => this.drawRow(row)));
+    fill(
+      this.element,
+      this.rows.map((row) => this.drawRow(row)),
+    );
     const chosen = this.rows.findIndex((row) => row.node === this.chosen);
     this.focus(focusAt ?? Math.max(chosen, 0), focused);
   }
@@ -106,7 +115,7 @@ class Outline {
   }
 
   indexOf(event) {
-    return [...this.element.children].indexOf(event.target.closest(".line"));
+    return [...this.element.children].indexOf(event.target.closest(".twig"));
   }
 
   toggle(index) {
@@ -138,8 +147,10 @@ class Outline {
     const action = {
       ArrowDown: () => this.focus(index + 1),
       ArrowUp: () => this.focus(index - 1),
-      ArrowRight: () => (expanded === "false" ? this.toggle(index) : expanded && this.focus(index + 1)),
-      ArrowLeft: () => (expanded === "true" ? this.toggle(index) : this.focus(this.rows.findLastIndex(above))),
+      ArrowRight: () =>
+        expanded === "false" ? this.toggle(index) : expanded && this.focus(index + 1),
+      ArrowLeft: () =>
+        expanded === "true" ? this.toggle(index) : this.focus(this.rows.findLastIndex(above)),
       Home: () => this.focus(0),
       End: () => this.focus(this.rows.length - 1),
       Enter: () => this.activate(index),

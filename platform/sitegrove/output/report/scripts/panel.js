@@ -12,24 +12,40 @@ function parentPart(page) {
     facts([
       ["Chosen", pageLink(parent)],
       ["Confidence", el("span.gauge", meter(confidence, colour), percent(confidence))],
-      ["Evidence", reasons.length && el("ul.reasons", reasons.map((words) => el("li", capitalized(words))))],
+      [
+        "Evidence",
+        reasons.length &&
+          el(
+            "ul.reasons",
+            reasons.map((words) => el("li", capitalized(words))),
+          ),
+      ],
       ["Runner-up", runnerUp >= 0 ? pageLink(runnerUp) : "None"],
     ]),
   );
 }
 
 function routePart(page) {
-  if (data.clickDepth[page] < 0) return card("Shortest route", empty("No links lead here from the root."));
+  if (data.clickDepth[page] < 0)
+    return card("Shortest route", empty("No links lead here from the root."));
   const links = [];
   for (let at = page; data.arrival[at] >= 0; at = data.linkSource[data.arrival[at]]) {
     links.push(data.arrival[at]);
   }
   const step = (link) => [pageLink(data.linkTarget[link]), el("small", linkWords(link))];
-  const steps = links.reverse().slice(-30).map((link) => el("li", step(link)));
+  const steps = links
+    .reverse()
+    .slice(-30)
+    .map((link) => el("li", step(link)));
   const skipped = links.length - steps.length;
   return card(
     `Shortest route: ${counted(data.clickDepth[page], "click")}`,
-    el("ol.route", el("li", pageLink(data.site.root)), skipped > 0 && el("li", `${figure(skipped)} more`), steps),
+    el(
+      "ol.route",
+      el("li", pageLink(data.site.root)),
+      skipped > 0 && el("li", `${figure(skipped)} more`),
+      steps,
+    ),
   );
 }
 
@@ -75,16 +91,23 @@ function correctionPart(page) {
 function pagePanel(page) {
   const chip = ([label, colour]) => el("span.chip", swatch(colour), label);
   const width = data.topDomains.length / pageCount;
-  const leaders = [...data.topDomains.subarray(width * page, width * (page + 1))];
-  const shares = leaders.map((domain, rank) => [domain, data.topShares[width * page + rank] / 100]);
-  const close = { type: "button", "aria-label": "Close the page panel", onclick: () => go({ page: null }) };
+  const own = (column) => column.subarray(width * page, width * (page + 1));
+  const close = {
+    type: "button",
+    "aria-label": "Close the page panel",
+    onclick: () => go({ page: null }),
+  };
   const subsite = data.subsites[data.subsite[page]];
   return [
     el("button.icon.close", close, "×"),
     crumbs(TREES.logical().path(page).slice(0, -1), (node) => pageLink(node)),
     el("h1", { dir: "auto" }, titleOf(page)),
     el("p.url", outsideLink(data.addresses[page], data.addresses[page])),
-    el("p.chips", chip(COLOURINGS.role(page)), data.status[page] > 0 && chip(COLOURINGS.status(page))),
+    el(
+      "p.chips",
+      chip(COLOURINGS.role(page)),
+      data.status[page] > 0 && chip(COLOURINGS.status(page)),
+    ),
     facts([
       ["Section", sectionLink(data.section[page])],
       ["Sub-site", subsite && pageLink(subsite.root)],
@@ -92,10 +115,18 @@ function pagePanel(page) {
       ["Tree", el("a", { href: addressOf("tree", { page }) }, "Show this page there")],
     ]),
     parentPart(page),
-    card("Subject", subjectBars(shares)),
+    card("Subject", subjectBars(own(data.topDomains), own(data.topScores))),
     routePart(page),
-    linksPart("Links in", linksWhere((_, target) => target === page), data.linkSource),
-    linksPart("Links out", linksWhere((source) => source === page), data.linkTarget),
+    linksPart(
+      "Links in",
+      linksWhere((_, target) => target === page),
+      data.linkSource,
+    ),
+    linksPart(
+      "Links out",
+      linksWhere((source) => source === page),
+      data.linkTarget,
+    ),
     correctionPart(page),
   ];
 }

@@ -44,7 +44,10 @@ function outsideLink(url, label = shortUrl(url)) {
 function crumbs(nodes, draw) {
   const steps = nodes.length > 8 ? [nodes[0], null, ...nodes.slice(-6)] : nodes;
   const step = (node) => (node === null ? `${figure(nodes.length - 7)} more` : draw(node));
-  return el("ol.crumbs", steps.map((node) => el("li", step(node))));
+  return el(
+    "ol.crumbs",
+    steps.map((node) => el("li", step(node))),
+  );
 }
 
 /** Radio buttons that set an option of the address. `choices` maps values to labels. */

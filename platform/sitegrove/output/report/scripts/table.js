@@ -21,14 +21,18 @@ function cellContent(value) {
   const text = cellText(value);
   if (!/^https?:\/\/\S+$/.test(text)) return text;
   const page = pageNumbers().get(text);
-  return el("span.url", page === undefined ? shortUrl(text) : pageLink(page, shortUrl(text)));
+  const label = shortUrl(text)
+    .split(/(?<=.[/_])/)
+    .map((part) => [part, el("wbr")]);
+  return el("span.url", page === undefined ? label : pageLink(page, label));
 }
 
 function csvOf(columns, rows) {
   const field = (value) => {
     const text = cellText(value);
     // A spreadsheet would run crawled text that starts like a formula.
-    const inert = typeof value !== "number" && /^(\s*[=+\-@]|[\t\r])/.test(text) ? `'${text}` : text;
+    const inert =
+      typeof value !== "number" && /^(\s*[=+\-@]|[\t\r])/.test(text) ? `'${text}` : text;
     return `"${inert.replaceAll('"', '""')}"`;
   };
   // Excel reads UTF-8 only after a byte order mark.
@@ -56,7 +60,11 @@ function dataTable({ name, columns, rows, draw = {}, tools = [] }) {
     oninput: select,
   });
   const heads = columns.map((title, column) =>
-    el(`th${classes[column]}`, { scope: "col" }, button(spoken(title), () => sortBy(column))),
+    el(
+      `th${classes[column]}`,
+      { scope: "col" },
+      button(spoken(title), () => sortBy(column)),
+    ),
   );
   const rowTexts = once(() => rows.map((row) => cellText(row).toLowerCase()));
 
@@ -72,7 +80,8 @@ function dataTable({ name, columns, rows, draw = {}, tools = [] }) {
     const { column, direction } = state;
     const wanted = filter.value.trim().toLowerCase();
     state.rows = rows.filter((_, at) => !wanted || rowTexts()[at].includes(wanted));
-    if (column >= 0) state.rows.sort((one, other) => direction * compareCells(one[column], other[column]));
+    if (column >= 0)
+      state.rows.sort((one, other) => direction * compareCells(one[column], other[column]));
     show(0);
   }
 
@@ -85,9 +94,13 @@ function dataTable({ name, columns, rows, draw = {}, tools = [] }) {
     const total = state.rows.length;
     const shown = state.rows.slice(start, start + TABLE_PAGE);
     state.start = start;
-    fill(body, shown.map((row) => el("tr", row.map(drawCell))));
+    fill(
+      body,
+      shown.map((row) => el("tr", row.map(drawCell))),
+    );
     range.textContent = counted(total, "row");
-    if (total > TABLE_PAGE) range.prepend(`${figure(start + 1)} to ${figure(start + shown.length)} of `);
+    if (total > TABLE_PAGE)
+      range.prepend(`${figure(start + 1)} to ${figure(start + shown.length)} of `);
     previous.disabled = start === 0;
     next.disabled = start + TABLE_PAGE >= total;
     previous.hidden = next.hidden = total <= TABLE_PAGE;

@@ -17,7 +17,10 @@ class Tree {
     }
     for (const [node, children] of this.below) {
       const kept = children.filter((child) => this.size[child]);
-      this.below.set(node, kept.sort((one, other) => this.size[other] - this.size[one]));
+      this.below.set(
+        node,
+        kept.sort((one, other) => this.size[other] - this.size[one]),
+      );
     }
   }
 
@@ -57,5 +60,10 @@ const sectionTree = once(() => {
   const members = new Int32Array(data.sections.length);
   for (const section of data.section) members[section]++;
   const parent = data.sections.map((section) => section.parent);
-  return new Tree(parent, 0, (node) => data.sections[node].title, (node) => members[node]);
+  return new Tree(
+    parent,
+    0,
+    (node) => data.sections[node].title,
+    (node) => members[node],
+  );
 });

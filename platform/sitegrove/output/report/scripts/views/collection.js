@@ -6,22 +6,40 @@ function collectionView(options) {
   const tally = new Map();
   for (const row of sites.rows) tally.set(subjectOf(row), (tally.get(subjectOf(row)) ?? 0) + 1);
   const subjects = [...tally].sort((one, other) => other[1] - one[1]);
-  const tile = ([subject, amount]) => [amount, subject, addressOf("collection", { subject })];
-  const rows = sites.rows.filter((row) => !tally.has(options.subject) || subjectOf(row) === options.subject);
+  const named = subjects
+    .map(([name]) => name)
+    .filter((name) => !["mixed", "unknown"].includes(name));
+  const colourOf = (name) => HUES[named.indexOf(name)] ?? GREY;
+  const tile = ([subject, amount]) => [
+    amount,
+    [swatch(colourOf(subject)), " ", spoken(subject)],
+    addressOf("collection", { subject }),
+  ];
+  const rows = sites.rows.filter(
+    (row) => !tally.has(options.subject) || subjectOf(row) === options.subject,
+  );
   const names = new Set(rows.map(([name]) => name));
   const between = links.rows.filter(([from, to]) => names.has(from) || names.has(to));
   const draw = {
-    site: (name) => (name === data.site.name ? el("a", { href: addressOf("summary") }, name) : name),
+    site: (name) =>
+      data.site && name === data.name ? el("a", { href: addressOf("summary") }, name) : name,
     root: (url) => el("span.url", outsideLink(url, url)),
-    subject: (name) => el("span.chip", swatch(subjectColour(data.domains.indexOf(name))), spoken(name)),
+    subject: (name) => el("span.chip", swatch(colourOf(name)), spoken(name)),
     date: (date) => el("span.chip", date),
   };
   return {
     content: [
-      heading("Collection", `${counted(sites.rows.length, "site")}, each as last analysed. The other views show ${data.site.name}.`),
-      figures([[sites.rows.length, "in all", addressOf("collection")], ...subjects.map(tile)]),
+      heading(
+        "Collection",
+        `${counted(sites.rows.length, "site")}, each as last analysed.`,
+        data.site && ` The other views show ${data.name}.`,
+      ),
+      figures([[sites.rows.length, "All sites", addressOf("collection")], ...subjects.map(tile)]),
       card("Sites", dataTable({ ...sites, rows, draw })),
-      card("Links between sites", between.length ? dataTable({ ...links, rows: between }) : empty("None links to another.")),
+      card(
+        "Links between sites",
+        between.length ? dataTable({ ...links, rows: between }) : empty("None links to another."),
+      ),
     ],
   };
 }

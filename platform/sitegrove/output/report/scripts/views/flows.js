@@ -9,12 +9,17 @@ function flowGroups(at) {
   const own = children.slice(0, FLOW_SECTIONS);
   const groups = own.map((section) => ({ title: tree.label(section), section }));
   const groupOf = new Int32Array(data.sections.length).fill(-1);
-  const assign = (section, group) => tree.subtree(section).forEach((inner) => (groupOf[inner] = group));
-  if (children.length > own.length) groups.push({ title: counted(children.length - own.length, "smaller section") });
+  const assign = (section, group) =>
+    tree.subtree(section).forEach((inner) => (groupOf[inner] = group));
+  if (children.length > own.length)
+    groups.push({ title: counted(children.length - own.length, "smaller section") });
   children.forEach((section, rank) => assign(section, Math.min(rank, FLOW_SECTIONS)));
   groupOf[at] = groups.push({ title: at ? "This section's own pages" : "Top-level pages" }) - 1;
   if (at) groups.push({ title: "The rest of the site" });
-  return [groups, data.section.map((section) => (groupOf[section] < 0 ? groups.length - 1 : groupOf[section]))];
+  return [
+    groups,
+    data.section.map((section) => (groupOf[section] < 0 ? groups.length - 1 : groupOf[section])),
+  ];
 }
 
 function flowMatrix(groups, counts, chosen) {
@@ -32,18 +37,35 @@ function flowMatrix(groups, counts, chosen) {
       "aria-label": words,
       "aria-current": number === chosen ? "true" : null,
     };
-    return el("td", el(heat > 0.7 ? "a.hot" : "a", attributes, counts[number].toLocaleString("en", { notation: "compact" })));
+    return el(
+      "td",
+      el(
+        heat > 0.7 ? "a.hot" : "a",
+        attributes,
+        counts[number].toLocaleString("en", { notation: "compact" }),
+      ),
+    );
   };
   const rowHead = ({ title, section }) => {
     const opens = section !== undefined && sectionTree().children(section).length > 0;
-    return opens ? el("a", { href: addressWith({ at: section, cell: null, page: null }) }, title) : title;
+    return opens
+      ? el("a", { href: addressWith({ at: section, cell: null, page: null }) }, title)
+      : title;
   };
   const columnHead = ({ title }) => el("th", { scope: "col", title }, el("span", title));
   const row = (group, from) =>
-    el("tr", el("th", { scope: "row", title: group.title }, rowHead(group)), groups.map((_, to) => cell(from, to)));
+    el(
+      "tr",
+      el("th", { scope: "row", title: group.title }, rowHead(group)),
+      groups.map((_, to) => cell(from, to)),
+    );
   return el(
     "div.scroll",
-    el("table.matrix", el("thead", el("tr", el("td.corner", "From the row, to the column"), groups.map(columnHead))), el("tbody", groups.map(row))),
+    el(
+      "table.matrix",
+      el("thead", el("tr", el("td.corner", "From the row, to the column"), groups.map(columnHead))),
+      el("tbody", groups.map(row)),
+    ),
   );
 }
 
@@ -76,8 +98,16 @@ function flowsView(options) {
   const listing = chosen >= 0 && flowLinks(`From ${from.title} to ${to.title}`, inChosen);
   return {
     content: [
-      heading("Flows", "Links between sections. A cell lists its links, and a linked row opens the sections inside it."),
-      el("div.toolbar", switcher("Links", "links", choices, links), at > 0 && crumbs(sectionTree().path(at), (section) => sectionLink(section, undefined, "flows"))),
+      heading(
+        "Flows",
+        "Links between sections. A cell lists its links, and a linked row opens the sections inside it.",
+      ),
+      el(
+        "div.toolbar",
+        switcher("Links", "links", choices, links),
+        at > 0 &&
+          crumbs(sectionTree().path(at), (section) => sectionLink(section, undefined, "flows")),
+      ),
       el("div.pane", flowMatrix(groups, counts, chosen)),
       listing,
     ],

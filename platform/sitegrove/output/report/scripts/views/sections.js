@@ -4,7 +4,9 @@ const pageRow = (page, ...notes) => [pageLink(page), el("small", notes)];
 
 /** Of some pages, those whose own text is most clearly on a subject. */
 function typicalPages(pages, subject) {
-  const fitting = pages.filter((page) => data.ownSubject[page] === subject && roleOf(page) === "content");
+  const fitting = pages.filter(
+    (page) => data.subject[page] === subject && !data.misfit[page] && roleOf(page) === "content",
+  );
   fitting.sort((one, other) => data.ownStrength[other] - data.ownStrength[one]);
   if (!fitting.length) return empty("No page stands out.");
   return growingList(fitting.slice(0, 5), (page) => pageRow(page, pathOf(page)));
@@ -14,7 +16,8 @@ function misfits(pages) {
   const expected = (page) => data.sections[data.section[page]].subject;
   const strays = pages.filter((page) => data.misfit[page]);
   strays.sort((one, other) => data.ownStrength[other] - data.ownStrength[one]);
-  const words = (page) => `${subjectName(data.ownSubject[page])}, among pages on ${subjectName(expected(page)).toLowerCase()}`;
+  const words = (page) =>
+    `${subjectName(data.ownSubject[page])}, among pages on ${subjectName(expected(page)).toLowerCase()}`;
   if (!strays.length) return empty("No page is clearly on another subject than its section.");
   return growingList(strays, (page) => pageRow(page, words(page)), 5);
 }
@@ -23,7 +26,12 @@ function subsitesPart(pages) {
   const touched = new Set(pages.map((page) => data.subsite[page]));
   const subsites = data.subsites.filter((_, number) => touched.has(number));
   const row = ({ root, subject, pages: size, reason }) => [
-    el("div.spread", pageLink(root), subjectChip(subject), el("a.number", { href: addressOf("tree", { at: root }) }, counted(size, "page"))),
+    el(
+      "div.spread",
+      pageLink(root),
+      subjectChip(subject),
+      el("a.number", { href: addressOf("tree", { at: root }) }, counted(size, "page")),
+    ),
     el("small", reason),
   ];
   return subsites.length > 0 && card("Sub-site borders", growingList(subsites, row));
@@ -32,15 +40,18 @@ function subsitesPart(pages) {
 function documentsPart(at) {
   const inside = new Set(sectionTree().subtree(at));
   const documents = data.documents.filter(({ section }) => inside.has(section));
-  const row = ({ url, name, section }) => [
-    outsideLink(url, name || shortUrl(url)),
+  const row = ({ url, title, section }) => [
+    outsideLink(url, title),
     el("small", `${shortUrl(url)} · in `, sectionLink(section)),
   ];
-  return documents.length > 0 && card(`Linked documents: ${figure(documents.length)}`, growingList(documents, row));
+  return (
+    documents.length > 0 &&
+    card(`Linked documents: ${figure(documents.length)}`, growingList(documents, row))
+  );
 }
 
 function sectionDetail(at) {
-  const { page, title, pages: size, terms, subject, shares } = data.sections[at];
+  const { page, title, pages: size, terms, subject, topDomains, topScores } = data.sections[at];
   const pages = TREES.logical().subtree(page);
   const hasSections = sectionTree().children(at).length > 0;
   return el(
@@ -56,9 +67,17 @@ function sectionDetail(at) {
     ),
     el(
       "div.columns",
-      card("Subjects", subjectBars(shares)),
-      card("Distinctive terms", terms.length ? el("ul.terms", terms.map((term) => el("li", term))) : empty("None.")),
-      card("Typical pages", typicalPages(pages, shares[0]?.[0])),
+      card("Subjects", subjectBars(topDomains, topScores)),
+      card(
+        "Distinctive terms",
+        terms.length
+          ? el(
+              "ul.terms",
+              terms.map((term) => el("li", term)),
+            )
+          : empty("None."),
+      ),
+      card("Typical pages", typicalPages(pages, topDomains[0])),
       card("Misfits", misfits(pages)),
     ),
     subsitesPart(pages),

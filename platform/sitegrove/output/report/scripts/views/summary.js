@@ -24,7 +24,11 @@ function sectionRows(above, step) {
   const sections = sectionTree().children(above);
   const row = (number) => {
     const { page, pages, terms, subject } = data.sections[number];
-    const size = el("a.number", { href: addressOf("tree", { at: page }), title: "Show in the tree" }, figure(pages));
+    const size = el(
+      "a.number",
+      { href: addressOf("tree", { at: page }), title: "Show in the tree" },
+      figure(pages),
+    );
     return el(
       "div.section-row",
       el("div", sectionLink(number), el("small", { dir: "auto" }, terms.slice(0, 5).join(" · "))),
@@ -33,7 +37,9 @@ function sectionRows(above, step) {
       size,
     );
   };
-  return sections.length ? growingList(sections, row, step) : empty("No sections lie under this one.");
+  return sections.length
+    ? growingList(sections, row, step)
+    : empty("No sections lie under this one.");
 }
 
 function topFindings() {
@@ -77,25 +83,34 @@ function summaryView({ state }) {
   const listing = Object.hasOwn(STATE_NAMES, state) && resourceTable(state);
   const failures = resourcesIn("failed").length;
   const { site } = data;
-  const sections = data.sections.length - 1;
+  const sections = data.sections.length;
   const source = SOURCE_NAMES[site.source] ?? site.source;
   const count = (amount, noun, ...route) => [amount, plural(amount, noun), addressOf(...route)];
   return {
     content: [
       el("p.eyebrow", `Site structure · ${day(site.takenAt)}`),
-      heading(el("span", { dir: "auto" }, titleOf(site.root)), verdictSentence()),
-      site.partial && el("p.notice", el("b", "Incomplete: "), `${site.partial}. Counts are lower bounds, and orphans are only candidates.`),
+      heading(el("span", { dir: "auto" }, site.title), verdictSentence()),
+      site.partial &&
+        el(
+          "p.notice",
+          el("b", "Incomplete: "),
+          `${site.partial}. Counts are lower bounds, and orphans are only candidates.`,
+        ),
       figures([
         count(pageCount, "page", "tree"),
         count(sections, "section", "sections"),
         count(data.subsites.length, "sub-site", "sections"),
         [site.contentLinks, `${plural(site.contentLinks, "link")} in content`, addressOf("flows")],
         count(site.templateLinks, "template link", "flows", { links: "all" }),
-        [failures, `failed ${plural(failures, "address", "addresses")}`, addressOf("summary", { state: "failed" })],
+        [
+          failures,
+          `failed ${plural(failures, "address", "addresses")}`,
+          addressOf("summary", { state: "failed" }),
+        ],
       ]),
       el(
         "div.columns.wide-first",
-        card("Sections", sectionRows(0, 10)),
+        card("Sections", sectionRows(0, 12)),
         el(
           "div",
           card("Look at these first", topFindings()),

@@ -1,6 +1,8 @@
 // Tree: an outline beside an icicle chart, with search.
 
-const searchTexts = once(() => data.titles.map((title, page) => `${title} ${pathOf(page)}`.toLowerCase()));
+const searchTexts = once(() =>
+  data.titles.map((title, page) => `${title} ${pathOf(page)}`.toLowerCase()),
+);
 
 /** A search box whose results take the place of `outline` while it holds text. */
 function pageSearch(outline) {
@@ -12,20 +14,32 @@ function pageSearch(outline) {
     outline.hidden = !results.hidden;
     if (results.hidden) return;
     const texts = searchTexts();
-    const found = [...texts.keys()].filter((page) => words.every((word) => texts[page].includes(word)));
-    fill(results, el("p.note", { role: "status" }, `${counted(found.length, "page")} found`), growingList(found, result, 30));
+    const found = [...texts.keys()].filter((page) =>
+      words.every((word) => texts[page].includes(word)),
+    );
+    fill(
+      results,
+      el("p.note", { role: "status" }, `${counted(found.length, "page")} found`),
+      growingList(found, result, 30),
+    );
   }
   function clear() {
     input.value = "";
     search();
   }
   const label = "Search titles and addresses";
-  const input = el("input", { type: "search", placeholder: label, "aria-label": label, oninput: search });
+  const input = el("input", {
+    type: "search",
+    placeholder: label,
+    "aria-label": label,
+    oninput: search,
+  });
   return { input, results, clear };
 }
 
 function treeView(options) {
-  const [kind, colour] = [nameIn(options.by, TREES), nameIn(options.colour, COLOURINGS)];
+  const kind = nameIn(options.by, TREES);
+  const colour = nameIn(options.colour ?? (data.subsites.length ? "subject" : "role"), COLOURINGS);
   const tree = TREES[kind]();
   const top = numberIn(options.at, tree.parent.length, tree.root);
   const colourOf = (node) => (isPage(node) ? COLOURINGS[colour](node)[1] : GREY);
@@ -38,11 +52,23 @@ function treeView(options) {
   });
   outline.unfold(24);
   const search = pageSearch(outline.element);
-  const chart = el("div.chart", { role: "img", "aria-label": "Icicle chart of the tree in the outline" });
-  const zoom = (node) => go(node !== top && tree.children(node).length ? { at: node } : isPage(node) ? { page: node } : {});
+  const chart = el("div.chart", {
+    role: "img",
+    "aria-label": "Icicle chart of the tree in the outline",
+  });
+  const zoom = (node) =>
+    go(
+      node !== top && tree.children(node).length
+        ? { at: node }
+        : isPage(node)
+          ? { page: node }
+          : {},
+    );
   const draw = () => drawIcicle(chart, { tree, top, colourOf, choose: zoom });
-  const labels = (table) => Object.fromEntries(Object.keys(table).map((name) => [name, capitalized(name)]));
-  const zoomLink = (node) => el("a", { href: addressWith({ at: node, page: null }), dir: "auto" }, tree.label(node));
+  const labels = (table) =>
+    Object.fromEntries(Object.keys(table).map((name) => [name, capitalized(name)]));
+  const zoomLink = (node) =>
+    el("a", { href: addressWith({ at: node, page: null }), dir: "auto" }, tree.label(node));
   return {
     content: [
       heading("Tree", "Click a branch of the chart to zoom in, or any page for its evidence."),
