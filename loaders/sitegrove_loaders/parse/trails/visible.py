@@ -12,7 +12,7 @@ from sitegrove_loaders.parse.trails.features import Context, describe
 from sitegrove_loaders.parse.trails.model import Model
 from sitegrove_loaders.parse.trails.rows import Element, Row, Step, read_row
 from sitegrove_loaders.parse.trails.starts import Start, find_starts
-from sitegrove_loaders.parse.trails.words import LETTER, is_home
+from sitegrove_loaders.parse.trails.words import LETTER, is_home, is_paging
 from sitegrove_loaders.records import Crumb, Trail
 
 MAX_ROWS = 8
@@ -36,7 +36,8 @@ def promising_rows(root: Element, page: Context) -> Iterator[tuple[Start, Row]]:
     starts = find_starts(root)
     for start in islice((start for start in starts if start.link not in taken), MAX_ROWS):
         row = read_row(start.link, (page.title, page.heading))
-        if row.steps[0].name and not LETTER.search(row.steps[0].name):
+        name = row.steps[0].name
+        if name and (not LETTER.search(name) or (is_paging(name) and not is_home(name))):
             continue
         if row.before and row.after and not row.after.new_block and not row.after.new_line:
             continue  # words on both sides: a sentence

@@ -7,7 +7,7 @@ from collections.abc import Container
 
 import numpy as np
 
-from sitegrove.analysis.topics.evidence import Evidence, unlinked_key
+from sitegrove.analysis.topics.evidence import Evidence
 from sitegrove.results.arrays import Flags, Ints
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.records import Mark, Region
@@ -83,23 +83,16 @@ def _nesting(
         offset = np.where(offset >= 0, offset, entries["heading"])
     page_starts = np.searchsorted(rows["source"], np.arange(len(keys)))
     at = page_starts[entries["source"]] + np.maximum(offset, 0)
-    # Each entry's leader: a page, -1 for none, or below that the anchor of a link to nowhere.
     leader = rows["target"][at].astype(np.int64)
-    leader = np.where(leader == entries["source"], -2 - rows["anchor"][at], leader)
     leader[(offset < 0) | (leader >= len(keys))] = -1
-    codes = (leader + len(capture.anchors) + 2) * len(keys) + entries["target"]
+    codes = (leader + 1) * len(keys) + entries["target"]
     _, firsts, counts = np.unique(codes, return_index=True, return_counts=True)
 
     evidence = Evidence(source)
     home = keys[capture.root]
     for first, count in zip(firsts[counts >= needed], counts[counts >= needed], strict=True):
         above, key = int(leader[first]), keys[entries["target"][first]]
-        path = [key]
-        if above >= 0:
-            path = [keys[above], key]
-        elif above < -1 and (label := capture.anchors[-2 - above]):
-            path = [home, unlinked_key(home, label), key]
-            evidence.names[path[1]][label] += int(count)
+        path = [keys[above], key] if above >= 0 else [key]
         if key != home and len(set(path)) == len(path):
             evidence.structure.add_path(path, int(count))
             evidence.names[key][capture.anchors[entries["anchor"][first]]] += int(count)

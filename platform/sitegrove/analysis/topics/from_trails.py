@@ -115,7 +115,7 @@ def _path_maker(trails: Iterable[Steps]) -> Callable[[Steps], dict[str, str]]:
     linked: dict[str, str] = {}
     for steps in trails:
         for above, step in zip((None, *steps), steps, strict=False):
-            if step.url and (above is None or above.url):
+            if step.url and (above is None or above.url not in (None, step.url)):
                 key = unlinked_key(above.url or "" if above else "", step.name)
                 linked[key] = min(step.url, linked.get(key, step.url))
 
@@ -123,6 +123,8 @@ def _path_maker(trails: Iterable[Steps]) -> Callable[[Steps], dict[str, str]]:
         path: dict[str, str] = {}
         key = ""
         for name, url in steps:
+            if url in path and path[url] and not is_home(name) and name != path[url]:
+                url = None  # it links to a part of a page above it, as forums' categories do
             if url or name:
                 key = url or linked.get(label := unlinked_key(key, name), label)
                 path[key] = path.get(key) or name

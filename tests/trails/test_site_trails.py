@@ -1,0 +1,86 @@
+import json
+
+from sketch import capture_of, html, path_of
+
+from sitegrove.analysis.trails import choose_trails
+from sitegrove_loaders.parse.trails import best_trail
+
+# Flat addresses and plain names, so that no page gives its trail away by itself.
+PARENTS = {"/": None} | {f"/{top}": "/" for top in "abc"}
+PARENTS |= {f"/{top}{n}": f"/{top}" for top in "abc" for n in "xy"}
+PARENTS |= {f"{path}z": path for path in PARENTS if len(path) == 3}
+PATHS = sorted(PARENTS)
+
+
+def above(path):
+    return [*above(PARENTS[path]), PARENTS[path]] if PARENTS[path] else []
+
+
+def links(paths, separator):
+    return separator.join(f'<a href="{path}">Part {path[1:]}</a>' for path in paths)
+
+
+def site(row_of):
+    return capture_of({p: f"<title>Page {p}</title>{row_of(p)}<h1>Page {p}</h1>" for p in PATHS})
+
+
+def chosen(capture):
+    return {
+        path_of(capture, page): trail
+        and [path_of(capture, capture.find(c.url)) for c in trail.crumbs]
+        for page, trail in enumerate(choose_trails(capture))
+    }
+
+
+def test_rows_that_agree_across_the_site_are_trails():
+    capture = site(lambda path: f'<div class="x">{links(above(path), " | ")}</div>')
+    assert not any(best_trail(page.head.trails) for page in capture.pages)
+    trails = chosen(capture)
+    assert trails["/axz"] == ["/", "/a", "/ax"]
+    assert trails["/b"] == ["/"]
+
+
+def test_a_row_that_never_changes_is_rejected():
+    capture = site(lambda _: f'<div class="breadcrumb">{links(["/", "/a", "/ax"], " &gt; ")}</div>')
+    assert all(best_trail(page.head.trails) for page in capture.pages)
+    assert not any(chosen(capture).values())
+
+
+def test_neighbours_joined_by_arrows_form_no_tree():
+    def neighbours(path):
+        at = PATHS.index(path)
+        return links(["/", PATHS[at - 1], PATHS[(at + 1) % len(PATHS)]], " &gt; ")
+
+    capture = site(lambda path: f"<div>{neighbours(path)}</div>")
+    assert any(best_trail(page.head.trails) for page in capture.pages)
+    assert not any(chosen(capture).values())
+
+
+def test_a_link_back_to_the_parent_is_no_trail():
+    capture = site(lambda path: f"<div>&lt; {links(above(path)[-1:], '')}</div>")
+    assert not any(chosen(capture).values())
+
+
+def declared(paths):
+    steps = [{"name": f"Part {path[1:]}", "item": path} for path in paths]
+    data = json.dumps({"@type": "BreadcrumbList", "itemListElement": steps})
+    return f'<script type="application/ld+json">{data}</script>'
+
+
+def test_a_visible_trail_beats_markup_that_skips_the_sections():
+    capture = site(lambda p: f"{declared(['/', p])}<p>{links([*above(p), p], ' &gt; ')}</p>")
+    assert chosen(capture)["/axz"] == ["/", "/a", "/ax", "/axz"]
+
+
+def test_markup_beats_a_visible_trail_that_disagrees_with_the_site():
+    def rows(path):
+        shown = ["/", "/ax", "/b"] if path == "/axz" else above(path)
+        return f"{declared([*above(path), path])}<p>{links([*shown, path], ' &gt; ')}</p>"
+
+    assert chosen(site(rows))["/axz"] == ["/", "/a", "/ax", "/axz"]
+
+
+def test_a_lone_page_keeps_its_clear_trail():
+    row = '<nav class="breadcrumb"><a href="/">Home</a> » <a href="/gone">Tea</a> » Green</nav>'
+    capture = capture_of({"/": html("Home", "/green"), "/green": html("Green", body=row)})
+    assert [crumb.name for crumb in choose_trails(capture)[1].crumbs] == ["Home", "Tea", "Green"]
