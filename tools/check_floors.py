@@ -1,0 +1,52 @@
+"""Fail if accuracy on a quick part of the corpora falls below its floor.
+
+    python tools/check_floors.py SHARED
+
+The shipped trail and tree models have seen these pages, so the floors catch regressions and are
+no estimate for other sites: docs/accuracy.md has those. Lower a floor only with a reason.
+"""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+TRAIL_F1 = {"overall": 0.90, "marked-up": 0.97, "chinese": 0.80}
+# (list of sites, sites, view): the floor of mean parent accuracy
+PARENTS = {
+    ("sites.toml", "handbook-zh httpd", "published"): 0.97,
+    ("sites.toml", "ant gio httpd", "blind"): 0.85,
+    ("sites.toml", "handbook-zh octave", "opaque"): 0.85,
+    ("web.toml", "tju-crs smullin", "blind"): 0.80,
+}
+PORTAL = {"diffused_accuracy": 0.90, "subsite_recall": 0.85, "assignment_accuracy": 0.85}
+
+
+def score(script: Path, *arguments: object) -> Any:
+    command = [sys.executable, str(script), *map(str, arguments), "--json"]
+    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+
+
+def measure(shared: Path) -> Iterator[tuple[str, float, float]]:
+    groups = score(shared / "breadcrumbs/score.py", "--no-url")["groups"]
+    for group, floor in TRAIL_F1.items():
+        yield f"trail F1, {group}", groups[group]["trail_f1"], floor
+    for (listing, sites, view), floor in PARENTS.items():
+        chosen = [*sites.split(), "--sites", str(shared / "sites" / listing)]
+        subprocess.run([sys.executable, shared / "sites/prepare.py", *chosen], check=True)
+        means = score(shared / "sites/score.py", *chosen, "--view", view)["macro"][view]
+        yield f"parents, {sites}, {view}", means["parent_accuracy"], floor
+    portals = score(shared / "domains/score.py", "--only", "portal-flat-*", "--pages", 1000)
+    for name, row in portals["sites"].items():
+        for metric, floor in PORTAL.items():
+            yield f"{name}, {metric}", row[metric], floor
+
+
+if __name__ == "__main__":
+    below = 0
+    for label, value, floor in measure(Path(sys.argv[1])):
+        below += value < floor
+        print(f"{'BELOW' if value < floor else 'ok':6}{value:.3f}  floor {floor:.2f}  {label}")
+    sys.exit(1 if below else 0)
