@@ -1,7 +1,6 @@
 """`export` and `diff` on sites in the real database."""
 
 import json
-import os
 from pathlib import Path
 
 import pytest
@@ -11,22 +10,23 @@ from exports.test_diff import PATHS, site
 from sitegrove.api.diff import diff
 from sitegrove.api.export import export, graph
 from sitegrove_loaders.errors import SitegroveError
-from sketch import BASE, write_site
+from sketch import BASE
+from sources.making import http, record, write
 
 AS_FILES = {path: f"{path}.html" for path in PATHS if not path.endswith("/")}
 
 
-def load(folder: Path, name: str, moves: dict[str, str], seconds: int) -> None:
-    for file in write_site(folder, site(AS_FILES | moves)).rglob("*.html"):
-        os.utime(file, (seconds, seconds))
-    sitegrove.api.analyze.analyze(folder, site=name, base_url=BASE)
+def load(folder: Path, name: str, moves: dict[str, str], day: str = "2001-01-01") -> None:
+    pages = site(AS_FILES | moves).items()
+    records = (record("response", BASE + path, http(page.encode()), day) for path, page in pages)
+    sitegrove.api.analyze.analyze(write(folder, {"site.warc": b"".join(records)}), site=name)
 
 
 def test_a_site_is_compared_with_its_past(cli, site_name: str, tmp_path: Path) -> None:
-    load(tmp_path / "2001", site_name, {}, 1_000_000_000)
+    load(tmp_path / "2001", site_name, {})
     with pytest.raises(SitegroveError, match="only one snapshot"):
         diff(site_name)
-    load(tmp_path / "2033", site_name, {"/z": "/y.html"}, 2_000_000_000)
+    load(tmp_path / "2024", site_name, {"/z": "/y.html"}, "2024-01-01")
 
     result = cli("diff", site_name, "--check", "--redirects", tmp_path / "map.csv", check=False)
     assert result.returncode == 3
@@ -46,7 +46,7 @@ def test_a_site_is_compared_with_its_past(cli, site_name: str, tmp_path: Path) -
 
 def test_stored_sites_become_files_and_graphs(cli, site_name: str, tmp_path: Path) -> None:
     for name in "ab":
-        load(tmp_path / name, f"{site_name}-{name}", {}, 1_000_000_000)
+        load(tmp_path / name, f"{site_name}-{name}", {})
     first = f"{site_name}-a"
     rows = [
         json.loads(line) for line in cli("export", first, "--format", "jsonl").stdout.splitlines()

@@ -29,14 +29,14 @@ from sketch import BASE, html
 FORMULA = '=HYPERLINK("http://x.test";"茶")'
 MARKUP = '<b>[a](b)</b> & `c` "d" *e* ]]> #35; _x001B_'
 ESCAPES = "\x1b[2J\x9b1m\u202e\x00"
-ODD = "/tea/green/(a)|b?x=1&copy;=2"
+ODD = "/tea/green/(a)|b?x=1&copy;2"
 PAGES = {
     "/": html("Shop", "/tea/", "/cups/", "/tea/", "http://other.test/tea/", "/get?id=1"),
     "/cups/": html("Cups", "/cups/mug", "/list.pdf", "/gone.pdf"),
     "/cups/mug": html("Mug", "/tea/", head='<meta name="robots" content="noindex">'),
     "/cups/mug?red": html("Red mug", head='<link rel="canonical" href="/cups/">'),
     "/tea/": html("Tea", "/tea/green/"),
-    "/tea/green/": html("Green", ODD, "https://cdn.test/Brewing.DOCX?v=2"),
+    "/tea/green/": html("Green", ODD.replace("&", "&amp;"), "https://cdn.test/Brewing.DOCX?v=2"),
     ODD: html("Sencha", body="<p>Steamed leaves.</p>"),
 }
 SPREADSHEET = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
@@ -240,7 +240,7 @@ def test_llms_txt_lists_pages_and_documents_by_section(shop: Snapshot, tmp_path:
     assert [a.get("href") for a in body[-1].iter("a")] == [
         f"{BASE}/tea/",
         f"{BASE}/tea/green/",
-        f"{BASE}/tea/green/%28a%29%7Cb?x=1&copy;=2",
+        f"{BASE}/tea/green/%28a%29%7Cb?x=1&copy;2",
         "https://cdn.test/Brewing.DOCX?v=2",
     ]
 
@@ -266,7 +266,9 @@ def test_page_text_stays_text(shop: Snapshot, tmp_path: Path, form: str) -> None
     assert form == "xlsx" or not re.search("[\x1b\x9b\u202e\x00]", path.read_text("utf-8"))
 
 
-@pytest.mark.parametrize("title", ["=1+1", "+1", "-1", "@SUM(1)", "\t=1", " =1", "a;=1+1"])
+@pytest.mark.parametrize(
+    "title", ["=1+1", "+1", "-1", "@SUM(1)", "\t=1", " =1", "a;=1+1", "http://a/;=1"]
+)
 def test_no_csv_cell_starts_a_formula(shop: Snapshot, tmp_path: Path, title: str) -> None:
     lines = export(tmp_path / "a.csv", retitled(shop, title)).read_text("utf-8").splitlines()
     for separator in ",;":

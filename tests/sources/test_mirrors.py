@@ -173,3 +173,9 @@ def test_a_bad_source_is_refused_with_the_cause(
     write(tmp_path, {"m/index.html": page("Home"), "empty/notes.txt": b""})
     with pytest.raises(SourceError, match=message):
         read(tmp_path / source, **options)
+
+
+def test_a_converted_link_to_another_host_leads_outside(tmp_path: Path) -> None:
+    files = {"a.test/index.html": page("A", "../b.test/x.html"), "b.test/x.html": page("X")}
+    capture = read(write(tmp_path, files), scope="a.test")
+    assert (capture.outside, capture.resources) == (("https://b.test/x.html",), ())

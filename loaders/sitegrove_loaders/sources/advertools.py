@@ -19,7 +19,7 @@ from sitegrove_loaders.parse.trails.declared import declared_trails
 from sitegrove_loaders.parse.walk import MAX_ANCHOR_LENGTH, MAX_LINKS
 from sitegrove_loaders.records import Head, Link, Mark, Origin, Page, Redirect, Region, Trail
 from sitegrove_loaders.sources.crawl_rows import CrawlRows, miss_for, tidy
-from sitegrove_loaders.sources.dates import end_of, modified, recorded
+from sitegrove_loaders.sources.dates import end_of, recorded
 from sitegrove_loaders.sources.feed import Feed
 from sitegrove_loaders.sources.options import SourceOptions, SourceSite
 from sitegrove_loaders.tables import read_list
@@ -60,8 +60,7 @@ class Advertools:
 
         if self._cut:
             feed.partial = "the last line of the file is cut short"
-        saved = modified(max(path.stat().st_mtime for path in self._paths))
-        return rows.read(options, feed, pages, (_LACKS,), saved)
+        return rows.read(options, feed, pages, (_LACKS,))
 
     def _survey(
         self, as_of: str | None, address: Callable[[str], str | None]

@@ -22,15 +22,13 @@ from sitegrove_loaders.records import (
 )
 from sitegrove_loaders.sitemaps import MAX_SITEMAP_BYTES
 from sitegrove_loaders.sources.containers import Container, open_wacz
-from sitegrove_loaders.sources.dates import end_of
+from sitegrove_loaders.sources.dates import end_of, now
 from sitegrove_loaders.sources.feed import Feed, is_named_sitemap
 from sitegrove_loaders.sources.options import SourceOptions, SourceSite
 from sitegrove_loaders.sources.payloads import decode_body
 from sitegrove_loaders.sources.sites import choose_root, choose_site, describe, group_sites
 from sitegrove_loaders.sources.warc_index import DAMAGED, Answer, Body, Index, build_index
 from sitegrove_loaders.urls import host_of, in_scope, normalize
-
-_UNDATED = "1970-01-01T00:00:00Z"
 
 
 class Archive:
@@ -94,7 +92,7 @@ class Archive:
         if index.damaged:
             partial = f"{describe(index.damaged)} is damaged or cut short"
         root = choose_root(scope, pages, redirects, self._start)
-        taken_at = max(times) or _UNDATED
+        taken_at = max(times) or now()
         return Origin(self._kind, self._location, root, scope, taken_at, partial, notes=notes)
 
     def _indexed(self, progress: Progress) -> Index:

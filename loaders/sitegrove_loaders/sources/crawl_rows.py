@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.media import media_type, status_text
 from sitegrove_loaders.records import Miss, Origin, Page, Redirect, State
+from sitegrove_loaders.sources.dates import now
 from sitegrove_loaders.sources.feed import Feed
 from sitegrove_loaders.sources.options import SourceOptions, SourceSite
 from sitegrove_loaders.sources.sites import choose_root, choose_site, group_sites
@@ -54,7 +55,6 @@ class CrawlRows:
         feed: Feed,
         make: Callable[[set[str]], Iterable[Page]],
         notes: tuple[str, ...],
-        undated: str,
     ) -> Origin:
         """Feed one site. `make` gives the pages at some addresses."""
         start = next(iter(self.pages), None)
@@ -72,7 +72,7 @@ class CrawlRows:
             if isinstance(miss, Miss) and (miss.url in feed.linked or miss.state != State.NOT_HTML):
                 feed.add(miss)
         root = choose_root(scope, pages, {r.url: r.target for r in redirects}, start)
-        taken_at = max(self.pages[url] for url in pages) or undated
+        taken_at = max(self.pages[url] for url in pages) or now()
         return Origin(
             self.kind, self.location, root, scope, taken_at, feed.partial, notes=notes + left_out
         )

@@ -82,6 +82,6 @@ def _date_parts(text: str, typed: str) -> list[int]:
     return [int(years[0]), *months, *small]
 
 
-def modified(seconds: float) -> str:
-    """The stamp of a file's time, for sources that record none of their own."""
-    return stamp(datetime.fromtimestamp(min(max(seconds, 0), 2**32), UTC))
+def now() -> str:
+    """The time of a source that records none. File times are a server's, or a checkout's."""
+    return stamp(datetime.now(UTC))

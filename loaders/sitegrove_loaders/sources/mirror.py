@@ -6,10 +6,11 @@ import html
 import os
 import re
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from urllib.parse import unquote
 
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.media import looks_like_html, status_text
@@ -25,14 +26,20 @@ from sitegrove_loaders.records import (
 )
 from sitegrove_loaders.sitemaps import MAX_SITEMAP_BYTES
 from sitegrove_loaders.sources import mirror_names as names
-from sitegrove_loaders.sources.dates import modified
+from sitegrove_loaders.sources.dates import now
 from sitegrove_loaders.sources.feed import (
     Feed,
     is_named_sitemap,
     shallow_first,
 )
 from sitegrove_loaders.sources.options import SourceOptions, SourceSite
-from sitegrove_loaders.sources.sites import choose_root, choose_site, common_folder, typed_folder
+from sitegrove_loaders.sources.sites import (
+    choose_root,
+    choose_site,
+    common_folder,
+    describe,
+    typed_folder,
+)
 from sitegrove_loaders.urls import (
     MAX_URL_LENGTH,
     host_of,
@@ -106,14 +113,18 @@ class Mirror:
         if not reader.pages:
             raise SourceError(f"{self._folder} holds no HTML page that can be read.")
         reader.read_sitemaps(scope)
-        reader.explain_links()
+        tops = (
+            {name.partition("/")[0] for name in self._files} if copy.folder != self._folder else ()
+        )
+        reader.explain_links(tops)
         pages = set(reader.pages.values())
         scope = Scope(max(scope.prefix, common_folder(pages), key=len))
         if host_of(copy.base).endswith(".invalid"):
             notes += (f"The site's address is unknown, so {copy.base} stands in: see --base-url.",)
-        taken_at = modified(reader.newest)
         root = choose_root(scope, pages, {}, None)
-        return Origin("mirror", str(self._folder), root, scope, taken_at, feed.partial, notes=notes)
+        return Origin(
+            "mirror", describe([str(self._folder)]), root, scope, now(), feed.partial, notes=notes
+        )
 
     def _choose(self, options: SourceOptions) -> tuple[_Copy, Scope, tuple[str, ...]]:
         base = typed_folder(options.base_url, "--base-url") if options.base_url else None
@@ -188,7 +199,6 @@ class _Reader:
 
     def __init__(self, copy: _Copy, feed: Feed) -> None:
         self.pages: dict[str, str] = {}  # the URL of each file that gave a page
-        self.newest = 0.0
         self._copy, self._feed = copy, feed
         self._finder = names.FileFinder(copy.files)
         self._page_files = dict.fromkeys(filter(copy.is_page, copy.files))
@@ -238,15 +248,14 @@ class _Reader:
         """A file's response, at the address that its links start from, and the page's own."""
         try:
             with (self._copy.folder / name).open("rb") as file:
-                facts = os.fstat(file.fileno())
-                body = file.read() if facts.st_size <= MAX_PAGE_BYTES else None
+                fits = os.fstat(file.fileno()).st_size <= MAX_PAGE_BYTES
+                body = file.read() if fits else None
         except OSError as error:
             self._feed.add(Miss(url, State.FAILED, f"cannot be read: {error.strerror}"))
             return None
         if body is None:
             self._feed.add(Miss(url, State.FAILED, f"larger than {MAX_PAGE_BYTES >> 20} MiB"))
             return None
-        self.newest = max(self.newest, facts.st_mtime)
         noted = names.mirrored_from(body, url.partition(":")[0]) if b"HTTrack" in body else None
         if not noted and (miss := self._failure(name, url, body)):
             self._outcomes[name] = miss.url
@@ -288,8 +297,11 @@ class _Reader:
                 if in_scope(scope, url):
                     self._feed.add(Listed(url))
 
-    def explain_links(self) -> None:
-        """Say what each linked address is, where that is not plain from the pages' own."""
+    def explain_links(self, beside: Collection[str]) -> None:
+        """Say what each linked address is, where that is not plain from the pages' own.
+
+        A converted link to another host climbs out to that host's folder, `beside` this one.
+        """
         known = {twin_key(url) for url in self._outcomes.values()}
         pages = {twin_key(url) for url in self.pages.values()}
         outcomes = set(self._outcomes.values())
@@ -298,7 +310,12 @@ class _Reader:
             if href is None or twin_key(url) in pages:
                 continue
             if (name := self._finder.find(href)) is None:
-                if "?" in href and self._finder.answers_queries(href):
+                top, slash, rest = href.partition("/")
+                host = names.host_in(unquote(top)) if slash else None
+                if host and (self._noted or unquote(top) in beside):
+                    if target := normalize(f"{url.partition(':')[0]}://{host}/{rest}"):
+                        self._feed.add(Redirect(url, target))
+                elif "?" in href and self._finder.answers_queries(href):
                     self._feed.add(Miss(url, State.NOT_FETCHED, "not in the source"))
             elif name in self._outcomes:
                 self._feed.add(Redirect(url, self._outcomes[name]))

@@ -14,7 +14,7 @@ from sitegrove_loaders.parse.page import MAX_TITLE_LENGTH
 from sitegrove_loaders.parse.walk import MAX_ANCHOR_LENGTH, MAX_LINKS
 from sitegrove_loaders.records import Head, Link, Mark, Origin, Page, Redirect, Region
 from sitegrove_loaders.sources.crawl_rows import CrawlRows, miss_for, tidy
-from sitegrove_loaders.sources.dates import modified, recorded
+from sitegrove_loaders.sources.dates import recorded
 from sitegrove_loaders.sources.feed import Feed
 from sitegrove_loaders.sources.mirror_names import known_type
 from sitegrove_loaders.sources.options import SourceOptions, SourceSite
@@ -119,8 +119,7 @@ class ScreamingFrog:
         feed.progress("reading the tables")
         crawl = self._load(feed.address)
         notes = [_NO_TEXT, *[_NO_LINKS] * (not crawl.links), *[_NO_PAGES] * (not crawl.heads)]
-        saved = modified(max(p.stat().st_mtime for p in (*self._page_files, *self._link_files)))
-        return crawl.rows.read(options, feed, crawl.pages, tuple(notes), saved)
+        return crawl.rows.read(options, feed, crawl.pages, tuple(notes))
 
     def _load(self, address: Callable[[str], str | None]) -> _Crawl:
         crawl = _Crawl(CrawlRows("screaming-frog", self._location), address)

@@ -85,7 +85,7 @@ def choose_site(
     main = by_host.get(host_of(start)) if start else None
     if main is None or not (
         2 * main.pages >= total
-        or all(s.pages <= _EMBEDDED_PAGES < main.pages for s in sites if s is not main)
+        or all(s.pages <= min(_EMBEDDED_PAGES, main.pages - 1) for s in sites if s is not main)
     ):
         main = sites[0]
         if 3 * main.pages < 2 * total:
@@ -134,4 +134,5 @@ def _named(sites: Sequence[SourceSite]) -> str:
 def describe(names: Sequence[str]) -> str:
     """A list of names in a few words."""
     more = len(names) - _NAMES_SHOWN
-    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+    shown = ", ".join(names[:_NAMES_SHOWN]).encode(errors="replace").decode()  # a path may be bytes
+    return shown + (f" and {more:,} more" if more > 0 else "")

@@ -6,7 +6,7 @@ import heapq
 import re
 import zlib
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from sitegrove.analysis.sections import short_titles
@@ -45,7 +45,7 @@ def pair_pages(old: Capture, new: Capture) -> Pairing:
     old_path, new_path = _path_readers(old, new)
     work = _Work([old_path(p.url) for p in old.pages], [new_path(p.url) for p in new.pages])
     paths = work.old_paths, work.new_paths
-    work.by_key(*(side.__getitem__ for side in paths), SAME_PATH, 1.0, in_order=True)
+    work.by_key(paths[0], paths[1], SAME_PATH, 1.0, in_order=True)
 
     aliases = {new_path(url): n for n, page in enumerate(new.pages) for url in page.aliases}
     redirected = [(n, aliases[paths[0][n]]) for n in work.old_left if paths[0][n] in aliases]
@@ -61,12 +61,12 @@ def pair_pages(old: Capture, new: Capture) -> Pairing:
     titles = short_titles(old), short_titles(new)
     names = [[_file_name(path) for path in side] for side in paths]
     hashes = [[page.content_hash for page in side.pages] for side in (old, new)]
-    work.by_key(hashes[0].__getitem__, hashes[1].__getitem__, "same text", 0.99)
+    work.by_key(hashes[0], hashes[1], "same text", 0.99)
     work.by_renamed_folders()
     work.by_overlap(old, new)
-    work.by_key(titles[0].__getitem__, titles[1].__getitem__, "same title", 0.7)
+    work.by_key(titles[0], titles[1], "same title", 0.7)
     work.by_renamed_folders()
-    work.by_key(names[0].__getitem__, names[1].__getitem__, "same file name", 0.5)
+    work.by_key(names[0], names[1], "same file name", 0.5)
     pairs = sorted(work.pairs, key=lambda pair: pair.old)
     merged.sort(key=lambda pair: pair.old)
     return Pairing(tuple(pairs), tuple(merged), tuple(paths[0]), tuple(paths[1]))
@@ -131,15 +131,15 @@ class _Work:
 
     def by_key(
         self,
-        old_key: Callable[[int], Hashable],
-        new_key: Callable[[int], Hashable],
+        old_keys: Sequence[str],
+        new_keys: Sequence[str],
         evidence: str,
         confidence: float,
         in_order: bool = False,
     ) -> None:
         """Pair pages that alone have a key on each side, or, `in_order`, all that share it."""
-        after = _grouped(self.new_left, new_key)
-        for key, olds in _grouped(self.old_left, old_key).items():
+        after = _grouped(self.new_left, new_keys)
+        for key, olds in _grouped(self.old_left, old_keys).items():
             news = after.get(key, [])
             if key and (in_order or len(olds) == len(news) == 1):
                 for old, new in zip(olds, news, strict=False):
@@ -186,10 +186,10 @@ class _Work:
             self.add(before, after, "similar text", round(0.5 - 0.45 * unlike, 2))
 
 
-def _grouped(pages: Iterable[int], key: Callable[[int], Hashable]) -> dict[Hashable, list[int]]:
-    groups: dict[Hashable, list[int]] = {}
+def _grouped(pages: Iterable[int], keys: Sequence[str]) -> dict[str, list[int]]:
+    groups: dict[str, list[int]] = {}
     for page in pages:
-        groups.setdefault(key(page), []).append(page)
+        groups.setdefault(keys[page], []).append(page)
     return groups
 
 

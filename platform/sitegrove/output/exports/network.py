@@ -43,7 +43,7 @@ class Network:
             self._by_host.setdefault(_bare_host(part.snapshot.capture.origin.root), []).append(n)
 
     def nodes(self) -> Iterator[tuple[str, Row]]:
-        """Each node's id and values. The id is a URL; among several sites, after the site's name."""
+        """Each node's id and values. The id is its URL, after the site's name if need be."""
         rows = (
             {"site": part.snapshot.site} | row for part in self._parts for row in self._rows(part)
         )
@@ -75,7 +75,7 @@ class Network:
     def _number_nodes(self, part: Part) -> Ints:
         """Add a part's nodes, and give the node of each of its site's pages, or -1."""
         capture, sections = part.snapshot.capture, part.snapshot.analysis.sections
-        stands_for = np.arange(len(capture.pages))
+        stands_for: Ints = np.arange(len(capture.pages), dtype=np.int32)
         if self._level == "section":
             stands_for, pages = sections.section, [sections.sections[n].page for n in part.sections]
         elif self._level == "site":

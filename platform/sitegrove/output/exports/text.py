@@ -15,7 +15,7 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 # Where lists are separated by semicolons, a spreadsheet would start a new cell at one.
-_FORMULA_AFTER_SEMICOLON = re.compile(r';(?=\s*"?[=+@-])')
+_FORMULA_AFTER_SEMICOLON = re.compile(r';(\s*"?)([=+@-])')
 _XML = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;"})
 
 
@@ -44,8 +44,9 @@ def csv_cell(value: object) -> object:
     if not isinstance(value, str):
         return value
     text = printable(value)
-    if ";" in text and not text.startswith(("http://", "https://")):
-        text = _FORMULA_AFTER_SEMICOLON.sub(";'", text)
+    if text.startswith(("http://", "https://")) and " " not in text:
+        return _FORMULA_AFTER_SEMICOLON.sub(lambda match: f";%{ord(match[2]):X}", text)
+    text = _FORMULA_AFTER_SEMICOLON.sub(r";'\1\2", text)
     return f"'{text}" if text.lstrip().startswith(_FORMULA) else text
 
 
