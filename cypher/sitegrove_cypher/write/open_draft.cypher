@@ -2,6 +2,7 @@
 MATCH (f:SitegroveCatalog {entry: 'format'})
 SET f.serial = f.serial + 1
 CREATE (d:Sitegrove:SitegroveCatalog:SitegroveDraft {
-  entry: 'snapshot ' + toString(f.serial), serial: f.serial, owner: $owner, touched: timestamp()
+  entry: 'snapshot ' + toString(f.serial), serial: f.serial,
+  site: $site, owner: $owner, touched: timestamp()
 })
 RETURN d.serial AS serial

@@ -1,4 +1,5 @@
-MATCH (x:Sitegrove) WHERE $start <= x.key < $end
+MATCH (x:Sitegrove) USING INDEX SEEK x:Sitegrove(key)
+WHERE $start <= x.key < $end
 WITH x, x.key AS key ORDER BY key LIMIT $limit
 DETACH DELETE x
 RETURN count(*) AS deleted, max(key) AS last

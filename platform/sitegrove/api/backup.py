@@ -9,7 +9,9 @@ from pathlib import Path
 from sitegrove.api.connect import open_store, silent
 from sitegrove.results import Snapshot
 from sitegrove.store import SnapshotInfo, UnknownSiteError, check_site_name
-from sitegrove.store.backup import check_backup, read_backup, write_backup
+from sitegrove.store.backup import FORMAT, Manifest, check_backup, read_backup, write_backup
+from sitegrove.store.catalog import site_entries
+from sitegrove.store.draft import open_draft
 from sitegrove_loaders.errors import SitegroveError
 from sitegrove_loaders.records import Progress
 
@@ -24,7 +26,9 @@ def backup(site: str, output: str | Path, *, progress: Progress = silent) -> lis
         raise SitegroveError(f"Cannot write {output}: it is not a file.")
     unfinished = output.with_name(f".{output.name}.{os.getpid()}.unfinished")
     with open_store(progress) as store:
-        snapshots = store.snapshots(site)
+        entries = site_entries(store.database, site)
+        snapshots = [entry.info for entry in entries]
+        manifest = Manifest(FORMAT, site, {entry.info.id: entry.rank for entry in entries})
 
         def read(info: SnapshotInfo) -> Snapshot:
             progress(f"Saving the snapshot of {info.taken_at}.")
@@ -32,7 +36,7 @@ def backup(site: str, output: str | Path, *, progress: Progress = silent) -> lis
 
         try:
             with unfinished.open("wb") as stream:
-                write_backup(stream, site, map(read, reversed(snapshots)))
+                write_backup(stream, manifest, map(read, snapshots))
                 stream.flush()
                 os.fsync(stream.fileno())
             unfinished.replace(output)
@@ -63,6 +67,6 @@ def restore(
         for id_ in missing:
             capture, analysis = read_backup(Path(file), id_)
             progress(f"Loading the snapshot of {capture.origin.taken_at}.")
-            with store.draft(name, capture, id_) as draft:
+            with open_draft(store.database, name, capture, (id_, manifest.snapshots[id_])) as draft:
                 draft.publish(analysis)
         return [info for info in store.snapshots(name) if info.id in missing]

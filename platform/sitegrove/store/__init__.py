@@ -53,13 +53,11 @@ class Store:
     def close(self) -> None:
         self.database.close()
 
-    def draft(
-        self, name: str, capture: Capture, snapshot_id: str | None = None
-    ) -> AbstractContextManager[Draft]:
+    def draft(self, name: str, capture: Capture) -> AbstractContextManager[Draft]:
         """Start to load a capture. Nothing shows until the draft is published."""
         from sitegrove.store.draft import open_draft
 
-        return open_draft(self.database, name, capture, snapshot_id)
+        return open_draft(self.database, name, capture)
 
     def read(self, name: str, snapshot: str | None = None, texts: bool = True) -> Snapshot:
         """The snapshot with an id, or the current one. Without `texts`, each text is empty."""
@@ -111,6 +109,6 @@ class Store:
     def _remove(self, name: str, keep: int) -> list[SnapshotInfo]:
         from sitegrove.store.purge import purge_abandoned, remove_snapshots
 
-        purge_abandoned(self.database)
-        site_entries(self.database, name)
+        if name not in purge_abandoned(self.database):  # else a killed removal is run again
+            site_entries(self.database, name)
         return remove_snapshots(self.database, name, keep)

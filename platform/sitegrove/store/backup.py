@@ -25,6 +25,9 @@ _MAX_PACK_BYTES = 8 << 30  # a million pages take about 3 GiB
 _MAX_TEXTS_BYTES = 256 << 30
 _MAX_LINE_BYTES = 256 << 20
 
+_Id = Annotated[str, msgspec.Meta(pattern=r"^\w{1,64}$")]
+_Rank = Annotated[int, msgspec.Meta(gt=0, lt=2**62)]
+
 
 class _Versioned(msgspec.Struct):
     format: int
@@ -32,15 +35,13 @@ class _Versioned(msgspec.Struct):
 
 class Manifest(_Versioned):
     site: str
-    snapshots: list[Annotated[str, msgspec.Meta(pattern=r"^\w{1,64}$")]]  # ids, oldest first
+    snapshots: Annotated[dict[_Id, _Rank], msgspec.Meta(min_length=1)]  # newest first
 
 
-def write_backup(stream: IO[bytes], site: str, snapshots: Iterable[Snapshot]) -> None:
-    """Write snapshots, oldest first, holding one at a time."""
-    ids = []
+def write_backup(stream: IO[bytes], manifest: Manifest, snapshots: Iterable[Snapshot]) -> None:
+    """Write a manifest's snapshots, holding one at a time."""
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         for snapshot in snapshots:
-            ids.append(snapshot.id)
             packs = {"capture": replace(snapshot.capture, texts=()), "analysis": snapshot.analysis}
             for part, value in packs.items():
                 with archive.open(f"{snapshot.id}/{part}.pack", "w", force_zip64=True) as member:
@@ -48,7 +49,7 @@ def write_backup(stream: IO[bytes], site: str, snapshots: Iterable[Snapshot]) ->
             with archive.open(f"{snapshot.id}/texts.jsonl", "w", force_zip64=True) as member:
                 for text in snapshot.capture.texts:
                     member.write(msgspec.json.encode(text) + b"\n")
-        archive.writestr(_MANIFEST, msgspec.json.encode(Manifest(FORMAT, site, ids)))
+        archive.writestr(_MANIFEST, msgspec.json.encode(manifest))
 
 
 def check_backup(path: Path) -> Manifest:

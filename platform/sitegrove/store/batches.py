@@ -30,6 +30,7 @@ class Place:
     site: str
     snapshot: str
     serial: int
+    rank: int | None  # None until the switch, unless it comes from a backup
 
     def first(self, block: Block) -> int:
         return first_key(self.serial, block)

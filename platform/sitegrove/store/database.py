@@ -21,7 +21,7 @@ Row = dict[str, Any]
 Transaction = neo4j.ManagedTransaction
 _T = TypeVar("_T")
 
-_URI = re.compile(r"(bolt|neo4j)(\+ss?c?)?://[^\s/@?#]+/?(\?[^\s@]*)?", re.IGNORECASE)
+_URI = re.compile(r"(?i)(bolt|neo4j)(\+s|\+ssc)?://([\w.-]+|\[[\w:.%]+\])(:\d+)?/?(\?[^\s@]*)?")
 _ANSWER_SECONDS = 3.5
 _PRIVATE_ANSWER_SECONDS = 60.0  # it is known to be up, and only ever slow
 _RETRY_SECONDS = 4.0
@@ -34,9 +34,15 @@ class StoreError(SitegroveError):
     """Neo4j cannot be used, or does not hold what was asked for."""
 
 
+def start(transaction: Transaction, name: str, parameters: Row) -> neo4j.Result:
+    """Start a statement file within a transaction."""
+    # Each load upsets the statistics, and planning anew costs more than most statements do.
+    # Index hints keep the first plan right at every size.
+    return transaction.run(f"CYPHER 5 replan=skip\n{statement(name)}", parameters)
+
+
 def run(transaction: Transaction, name: str, /, **parameters: object) -> list[Row]:
-    """Run a statement file within a transaction."""
-    return [dict(record) for record in transaction.run(statement(name), parameters)]
+    return [dict(record) for record in start(transaction, name, parameters)]
 
 
 class Database:

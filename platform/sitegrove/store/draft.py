@@ -15,13 +15,12 @@ from sitegrove.store import switch
 from sitegrove.store.batches import Batch, Place
 from sitegrove.store.catalog import check_site_name
 from sitegrove.store.chunks import pack_chunks
-from sitegrove.store.database import Database, Transaction
+from sitegrove.store.database import Database, Transaction, start
 from sitegrove.store.fact_rows import FactRows
 from sitegrove.store.keys import Block
 from sitegrove.store.owner import Owner, hold
 from sitegrove.store.purge import purge_abandoned, purge_draft
 from sitegrove.store.result_rows import ResultRows
-from sitegrove_cypher import statement
 from sitegrove_loaders.capture.facts import Capture
 
 _QUEUED_BATCHES = 8
@@ -31,13 +30,15 @@ _NODE_BYTES, _RELATIONSHIP_BYTES, _PROPERTY_BYTES = 100, 34, 28
 
 @contextmanager
 def open_draft(
-    database: Database, name: str, capture: Capture, snapshot_id: str | None
+    database: Database, name: str, capture: Capture, restored: tuple[str, int] | None = None
 ) -> Iterator[Draft]:
+    """`restored` is the id and the rank of a snapshot that comes from a backup."""
+    snapshot_id, rank = restored or (secrets.token_hex(4), None)
     check_site_name(name)
     purge_abandoned(database)  # first, since a full disk may be why they were abandoned
     with Owner() as owner:
-        [row] = database.write("write/open_draft", owner=owner.token)
-        place = Place(name, snapshot_id or secrets.token_hex(4), row["serial"])
+        [row] = database.write("write/open_draft", site=name, owner=owner.token)
+        place = Place(name, snapshot_id, row["serial"], rank)
         draft = Draft(database, owner, place, capture)
         try:
             yield draft
@@ -48,7 +49,7 @@ def open_draft(
 
 
 class Draft:
-    """A snapshot on its way in. A thread writes the capture while the caller analyses it."""
+    """A snapshot on its way in. Threads write the capture while the caller analyses it."""
 
     def __init__(self, database: Database, owner: Owner, place: Place, capture: Capture) -> None:
         self.published = False
@@ -59,21 +60,24 @@ class Draft:
         # One writer for all that locks pages, since two would deadlock on the hubs.
         self._writer = ThreadPoolExecutor(1, "sitegrove-store")
         self._queued: deque[Future[None]] = deque([self._writer.submit(self._write_facts)])
+        self._packer = ThreadPoolExecutor(1, "sitegrove-pack")
+        bare = replace(capture, texts=())
+        self._capture_pack = self._packer.submit(self._write_pack, Block.CAPTURE_PACK, bare)
 
     def publish(self, analysis: Analysis, replaces: str | None = None) -> Snapshot:
         """Add the analysis and switch. The snapshot with the id `replaces` goes at that moment."""
         place, capture = self._place, self._capture
+        analysis_pack = self._packer.submit(self._write_pack, Block.ANALYSIS_PACK, analysis)
         results = ResultRows(place, capture, analysis)
         for batch in results.nodes():
             self._write(batch)
         for batch in results.joins():
             self._queued.append(self._writer.submit(self._write, batch))
             self._wait(_QUEUED_BATCHES)
-        self._write_pack(Block.CAPTURE_PACK, replace(capture, texts=()))
-        self._write_pack(Block.ANALYSIS_PACK, analysis)
         colours = results.colours()
+        self._queued += (self._capture_pack, analysis_pack)
         self._wait(0)
-        properties = results.snapshot() | {"bytes": sum(self._sizes)}
+        properties = results.snapshot() | {"bytes": sum(self._sizes), "rank": place.rank}
         self.current, withdrawn = self._database.transact(
             lambda transaction: switch.publish(
                 transaction, place.serial, self._owner.token, properties, colours, replaces
@@ -85,9 +89,10 @@ class Draft:
         return Snapshot(place.site, place.snapshot, capture, analysis)
 
     def stop(self) -> None:
-        """Let the batch under way finish, and write no more."""
+        """Let the batches under way finish, and write no more."""
         self._stopped = True
         self._writer.shutdown(cancel_futures=True)
+        self._packer.shutdown(cancel_futures=True)
 
     def _wait(self, left: int) -> None:
         while len(self._queued) > left:
@@ -110,7 +115,7 @@ class Draft:
 
     def _write(self, batch: Batch) -> None:
         def write(transaction: Transaction) -> int:
-            made = transaction.run(statement(batch.statement), batch.parameters).consume().counters
+            made = start(transaction, *batch).consume().counters
             hold(transaction, self._place.serial, self._owner.token)
             return (
                 made.nodes_created * _NODE_BYTES

@@ -32,8 +32,8 @@ def remove_snapshots(database: Database, name: str, keep: int) -> list[SnapshotI
     return removed
 
 
-def purge_abandoned(database: Database) -> None:
-    """Purge the drafts of runs that have died."""
+def purge_abandoned(database: Database) -> set[str]:
+    """Purge the drafts of runs that have died, and name the sites that they were of."""
 
     def take_over(transaction: Transaction, draft: Row) -> None:
         hold(transaction, draft["serial"], draft["owner"])
@@ -41,7 +41,7 @@ def purge_abandoned(database: Database) -> None:
 
     drafts = database.read("read/drafts")
     if not (dead := [row for row in drafts if has_died(row["owner"], row["idle_seconds"])]):
-        return
+        return set()
     with Owner() as owner:
         for draft in dead:
             with suppress(DraftLostError):  # another run was quicker
@@ -49,6 +49,7 @@ def purge_abandoned(database: Database) -> None:
                 purge_draft(database, draft["serial"], owner)
     for draft in dead:
         forget(draft["owner"])
+    return {draft["site"] for draft in dead}
 
 
 def purge_draft(database: Database, serial: int, owner: Owner) -> None:

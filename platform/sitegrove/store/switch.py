@@ -57,7 +57,10 @@ def publish(
     others = [entry for entry in entries if entry is not replaced]
     if any(entry.info.id == properties["id"] for entry in others):
         raise StoreError(f"{site!r} already has the snapshot {properties['id']}.")
-    rank = replaced.rank if replaced else 1 + max((entry.rank for entry in entries), default=0)
+    now = datetime.now(UTC)
+    # A time, so that the ranks in a backup also hold among another server's snapshots.
+    highest = max([int(now.timestamp() * 1000), *(entry.rank + 1 for entry in entries)])
+    rank = replaced.rank if replaced else properties["rank"] or highest
     # Nothing past becomes current again, so the current snapshot's replacement always is.
     before = next((entry for entry in others if entry.info.current), None)
     current = before is None or (properties["taken_at"], rank) > (before.info.taken_at, before.rank)
@@ -74,13 +77,13 @@ def publish(
         keys = ((first_key(serial, block) + number, label) for block, number, label in colours)
         rows.extend((key, key + 1, [], [label]) for key, label in keys)
     run(transaction, "write/relabel", rows=rows)
-    now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    stored_at = now.isoformat(timespec="milliseconds").replace("+00:00", "Z")
     run(
         transaction,
         "write/publish",
         site=site,
         serial=serial,
-        properties=properties | {"rank": rank, "stored_at": now},
+        properties=properties | {"rank": rank, "stored_at": stored_at},
         current=current,
     )
     return Outcome(current, replaced.serial if replaced else None)

@@ -1,0 +1,133 @@
+"""Backups, and the stored formats as they were released."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sitegrove.api.backup import backup, restore
+from sitegrove.api.search import search
+from sitegrove.store import UnknownSiteError
+from sitegrove.store.backup import check_backup, read_backup
+from sitegrove_loaders.errors import SitegroveError, SitegroveWarning
+from sketch import BASE
+from store.graphs import dump, nodes_left, plant, serials
+from store.sample import PATHS, comparable, load
+
+FROZEN = Path(__file__).parent / "formats"
+BACKUP, GRAPH = FROZEN / "backup-1.sitegrove", FROZEN / "graph-1.json"
+
+
+def contents(store, name):
+    snapshots = [store.read(name, info.id) for info in store.snapshots(name)]
+    return [comparable((s.id, s.capture, s.analysis)) for s in snapshots]
+
+
+def lasting(graph):
+    """Without what differs between two loads of the same snapshots."""
+    for _, properties in graph["nodes"]:
+        for name in ("stored_at", "bytes", "settings"):
+            properties.pop(name, None)
+        if isinstance(properties.get("body"), dict):
+            del properties["body"]
+    return graph
+
+
+def rewritten(folder, **members):
+    """The frozen backup with other contents for the members whose names end so."""
+    with zipfile.ZipFile(BACKUP) as old, zipfile.ZipFile(folder / "changed", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, members.get(name.rpartition(".")[2], old.read(name)))
+    return folder / "changed"
+
+
+def test_a_site_moves_with_all_its_snapshots(store, stored, site_name, cli, tmp_path):
+    cli("backup", stored.site, "--output", tmp_path / "site")
+    assert "Added 2 snapshots" in cli("restore", tmp_path / "site", "--site", site_name).stderr
+    assert contents(store, site_name) == contents(store, stored.site)
+    assert lasting(dump(store, site_name)) == lasting(dump(store, stored.site))
+    assert [file.name for file in tmp_path.iterdir()] == ["site"]
+
+
+def test_a_restore_adds_only_what_is_missing(store, site_name, tmp_path):
+    past, current = load(store, site_name), load(store, site_name)
+    backup(site_name, tmp_path / "site")
+    assert restore(tmp_path / "site") == []
+    store.prune(site_name, 1)
+    assert [info.id for info in restore(tmp_path / "site")] == [past.id]
+    assert [info.id for info in store.snapshots(site_name)] == [current.id, past.id]
+
+
+def test_the_released_formats_open_whole(store, site_name):
+    frozen = json.loads(GRAPH.read_text(encoding="utf-8"))
+    plant(store, site_name, frozen)
+    restore(BACKUP, site=f"{site_name}-restored")
+    assert contents(store, site_name) == contents(store, f"{site_name}-restored")
+    read = store.read(site_name)
+    assert [page.url for page in read.capture.pages] == [BASE + path for path in PATHS]
+    assert "北京的足球" in read.capture.texts[-1]
+    assert read.analysis.tree.parent.tolist() == [-1, 0, 0, 2, 2, 0, 5]
+    assert lasting(dump(store, f"{site_name}-restored")) == lasting(frozen)
+
+    with pytest.warns(SitegroveWarning, match="partial"):
+        assert [hit.path for hit in search(site_name, "足球")] == ["Sport"]
+    newer = load(store, site_name)
+    shown = "MATCH (p:Page {site: $site}) RETURN DISTINCT p.snapshot AS id"
+    assert store.query(shown, {"site": site_name}) == [{"id": newer.id}]
+    before = serials(store, site_name)
+    store.delete(site_name)
+    assert [nodes_left(store, serial) for serial in before] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("members", "message"),
+    [
+        ({"json": '{"format": 2}'}, "format 2.*Upgrade sitegrove"),
+        ({"json": '{"format": 1, "site": "a", "snapshots": {"../a": 1}}'}, "damaged"),
+        ({"json": '{"format": 1, "site": "a", "snapshots": {}}'}, "damaged"),
+        ({"pack": b"\x80\x04cos\nsystem\n."}, "damaged"),
+        ({"jsonl": '"too few"\n'}, "damaged"),
+    ],
+)
+def test_a_backup_that_cannot_be_read_stores_nothing(store, site_name, tmp_path, members, message):
+    with pytest.raises(SitegroveError, match=message):
+        restore(rewritten(tmp_path, **members), site=site_name)
+    with pytest.raises(UnknownSiteError):
+        store.snapshots(site_name)
+
+
+def test_a_part_past_the_limit_is_refused_unread(tmp_path):
+    with zipfile.ZipFile(BACKUP) as old, zipfile.ZipFile(tmp_path / "large", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name))
+        new.filelist[0].file_size = 9 << 30
+    with pytest.raises(SitegroveError, match="limit of 8 GiB"):
+        check_backup(tmp_path / "large")
+
+
+def test_a_wrong_path_is_named(stored, tmp_path):
+    with pytest.raises(SitegroveError, match="Cannot read"):
+        restore(tmp_path / "absent")
+    with pytest.raises(SitegroveError, match="no sitegrove backup"):
+        restore(GRAPH)
+    for output in (tmp_path, tmp_path / "absent" / "site"):
+        with pytest.raises(SitegroveError, match="Cannot write"):
+            backup(stored.site, output)
+
+
+@given(st.floats(0, 1, exclude_max=True), st.integers(1, 255), st.booleans())
+def test_a_damaged_file_gives_the_same_site_or_a_named_error(tmp_path_factory, share, flip, cut):
+    def read(path):
+        return [comparable(read_backup(path, id_)) for id_ in check_backup(path).snapshots]
+
+    data = bytearray(BACKUP.read_bytes())
+    place = int(share * len(data))
+    data[place] ^= flip
+    (path := tmp_path_factory.mktemp("damaged") / "site").write_bytes(data[:place] if cut else data)
+    try:
+        assert read(path) == read(BACKUP)
+    except SitegroveError as error:
+        assert str(path) in str(error)
