@@ -7,7 +7,7 @@ from itertools import repeat
 
 import numpy as np
 
-from sitegrove.models.terms import TermCounts
+from sitegrove.models.terms import LEAD_COUNT, TermCounts
 
 # Each word votes for one language, so words that several of them share are left out.
 FUNCTION_WORDS = {
@@ -53,8 +53,8 @@ don ll ve re de la le en un et du se es al del que para una como il die den mit 
 的人 都是 有一 一些 一种 为了 而且 或者 之后 非常 很多 也不 上的 的话 人的 们的 他的 她的 己的
 """
 COMMON_WORDS = frozenset([*_VOTES, *_ALSO_COMMON.split()])  # these name no subject
-# What the given language counts for: a vote and a half, and more in a longer text.
-HEAD_START, HEAD_START_PER_TERM = 1.5, 0.03
+# What the given language counts for: more than one opening word, and more in a longer text.
+HEAD_START, HEAD_START_PER_TERM = LEAD_COUNT, 0.04
 
 
 def guess_languages(read: TermCounts, given: Sequence[str]) -> list[str]:
@@ -62,8 +62,8 @@ def guess_languages(read: TermCounts, given: Sequence[str]) -> list[str]:
     voted = np.fromiter(map(_VOTES.get, read.terms, repeat(-1)), np.int8, len(read.terms))
     voters = np.flatnonzero(voted >= 0)
     votes = read.counts[:, voters] @ np.eye(len(LANGUAGES), dtype=np.float32)[voted[voters]]
-    outvoted = votes.max(axis=1) > HEAD_START + HEAD_START_PER_TERM * read.counts.sum(axis=1)
+    outvoted = votes.max(axis=1) > HEAD_START + HEAD_START_PER_TERM * read.lengths
     return [
-        LANGUAGES[winner] if wins else language
+        LANGUAGES[winner] if wins else (language if len(language) == 2 else "")  # not `und` or `C`
         for language, winner, wins in zip(given, votes.argmax(axis=1), outvoted, strict=True)
     ]

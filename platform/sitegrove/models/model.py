@@ -18,6 +18,7 @@ from sitegrove.models.terms import TermCounts
 from sitegrove.results.arrays import Floats
 
 MIN_TERMS = 6  # fewer make no sentence
+TF_POWER = 0.7
 
 
 class Card(msgspec.Struct, frozen=True, kw_only=True):
@@ -28,6 +29,7 @@ class Card(msgspec.Struct, frozen=True, kw_only=True):
     domains: tuple[str, ...]
     languages: tuple[str, ...] = ()  # of its terms; none means that any page is tried
     floor: float = 0.0  # a page whose best domain weighs no more than this is unknown
+    unseen_idf: float = 0.0  # how much a term that it never saw dilutes the others
     encoder: str = ""  # the sentence encoder that reads the other languages
     encoder_floor: float = 0.0
     description: str = ""
@@ -56,11 +58,8 @@ class Model:
 
         The centroid method gives cosines, and the linear one probabilities.
         """
-        rows = np.fromiter(map(self._rows.get, read.terms, repeat(-1)), np.int32, len(read.terms))
-        known = np.flatnonzero(rows >= 0)
-        features = weigh(read.counts[:, known], self.idf[rows[known]])
-        scores = self._finish(features @ self.weights[rows[known]], self.card.floor)
-        long_enough = read.counts.sum(axis=1) >= MIN_TERMS
+        scores = self._finish(self.evidence(read), self.card.floor)
+        long_enough = read.lengths >= MIN_TERMS
         spoken = {"", *self.card.languages}
         foreign = np.array(
             [found not in spoken for found in guess_languages(read, languages)], bool
@@ -74,6 +73,17 @@ class Model:
             scores[left] = self._finish(raw, self.card.encoder_floor)
         scores[~long_enough] = 0
         return scores
+
+    def evidence(self, read: TermCounts) -> Floats:
+        """What each text's terms weigh for each domain."""
+        rows = np.fromiter(map(self._rows.get, read.terms, repeat(-1)), np.int32, len(read.terms))
+        known = np.flatnonzero(rows >= 0)
+        idf = np.full(len(rows), self.card.unseen_idf, np.float32)
+        idf[known] = self.idf[rows[known]]
+        weights = np.zeros((len(rows), len(self.card.domains)), np.float32)
+        weights[known] = self.weights[rows[known]]
+        evidence: Floats = weigh(read.counts, idf) @ weights
+        return evidence
 
     def keywords(self, limit: int) -> dict[str, list[str]]:
         """The terms that speak most for each domain."""
@@ -97,8 +107,8 @@ class Model:
 
 
 def weigh(counts: csr_array, idf: Floats) -> csr_array:
-    """TF-IDF rows of unit length, with a logarithmic TF."""
-    values = (1 + np.log(counts.data)) * idf[counts.indices]
+    """TF-IDF rows of unit length, in which a term's repeats count ever less."""
+    values = counts.data**TF_POWER * idf[counts.indices]
     rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
     lengths = np.sqrt(np.bincount(rows, values * values, counts.shape[0]))
     unit = (values / np.maximum(lengths, 1e-9)[rows]).astype(np.float32)

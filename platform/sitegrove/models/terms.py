@@ -11,10 +11,15 @@ from itertools import count
 from operator import add
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
+
+from sitegrove.results.arrays import Ints
 
 MAX_CHARACTERS = 3000  # a page's opening tells its subject, and bounds its cost
 MAX_UNSPACED = 1200
+LEAD = 40  # the first terms name the subject, so they count `LEAD_COUNT` times
+LEAD_COUNT = 2
 # Thai, kana and Han are written without spaces.
 UNSPACED = "\u0e01-\u0e4e\u3041-\u30fa\u30fc\u3400-\u9fff"
 # Indic vowel signs are marks, which `\w` leaves out.
@@ -24,10 +29,12 @@ RUN = re.compile(rf"[{UNSPACED}]{{2,}}")
 
 
 def split_terms(text: str) -> list[str]:
-    """Lower-case words of two letters or more, then the character pairs of unspaced scripts.
+    """Lower-case words of two letters or more, and the character pairs of unspaced scripts.
+
+    Whichever there are more of come first.
 
     >>> split_terms("A Linux 服务器")
-    ['linux', '服务', '务器']
+    ['服务', '务器', 'linux']
     """
     text = text[:MAX_CHARACTERS]
     if text.isascii():
@@ -38,7 +45,8 @@ def split_terms(text: str) -> list[str]:
         pairs += map(add, run, run[1:])
         if len(pairs) >= MAX_UNSPACED:
             break
-    return WORD.findall(text) + pairs[:MAX_UNSPACED]
+    words = WORD.findall(text)
+    return pairs[:MAX_UNSPACED] + words if len(pairs) > len(words) else words + pairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +55,10 @@ class TermCounts:
 
     terms: list[str]
     counts: csr_array
+    lengths: Ints  # how many terms each text has
+
+    def rows(self, numbers: NDArray[np.intp]) -> TermCounts:
+        return TermCounts(self.terms, self.counts[numbers], self.lengths[numbers])
 
 
 def count_terms(texts: Iterable[str]) -> TermCounts:
@@ -56,10 +68,11 @@ def count_terms(texts: Iterable[str]) -> TermCounts:
     for text in texts:
         columns += map(numbers.__getitem__, split_terms(text))
         ends.append(len(columns))
-    counts = csr_array(
-        (np.ones(len(columns), np.float32), np.array(columns, np.int32), np.array(ends, np.int32)),
-        shape=(len(ends) - 1, len(numbers)),
-    )
-    counts = counts.tocsc()  # sorts in linear time
-    counts.sum_duplicates()
-    return TermCounts(list(numbers), counts.tocsr())
+    bounds = np.array(ends, np.int32)
+    lengths = np.diff(bounds)
+    place = np.arange(len(columns)) - np.repeat(bounds[:-1], lengths)
+    values = np.where(place < LEAD, LEAD_COUNT, 1).astype(np.float32)
+    shape = (len(lengths), len(numbers))
+    counts = csr_array((values, np.array(columns, np.int32), bounds), shape=shape).tocsc()
+    counts.sum_duplicates()  # transposing has sorted them, in linear time
+    return TermCounts(list(numbers), counts.tocsr(), lengths)

@@ -1,0 +1,83 @@
+"""Training, listing and describing domain models."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from itertools import chain
+from pathlib import Path
+from typing import Any, Literal
+
+from sitegrove.models.catalog import model_names, model_path, open_model, own_model_path
+from sitegrove.models.examples import Example, read_keywords, read_sections, read_texts
+from sitegrove.models.files import write_model
+from sitegrove.models.model import Model
+from sitegrove.models.training import train
+from sitegrove_loaders.errors import SitegroveError
+
+CONFUSIONS = 10
+KEYWORDS = 12
+
+
+def train_model(
+    name: str,
+    *sources: str | Path,
+    keywords: Sequence[str | Path] = (),
+    site: str | None = None,
+    sections: Mapping[str, str] | None = None,
+    method: Literal["linear", "centroid"] = "linear",
+    encoder: str = "",
+) -> dict[str, Any]:
+    """Learn a model and keep it under `name`. Returns its held-out accuracy and worst confusions.
+
+    `sources` are folders of domain folders, tables or JSON Lines files. `sections` maps sections
+    of the stored `site` (by URL, path or title) to domains; by default each top section is one.
+    """
+    path = own_model_path(name)
+    if sections and not site:
+        raise SitegroveError("Sections need the --site that they belong to.")
+    if not (sources or keywords or site):
+        raise SitegroveError("Give texts to learn from, --keywords or --site.")
+    if encoder and (folder := Path(encoder).expanduser()).is_dir():
+        encoder = str(folder.resolve())
+    texts: list[Iterable[Example]] = [read_texts(Path(source)) for source in sources]
+    if site:
+        from sitegrove.api.connect import open_store  # the other sources need no database
+
+        with open_store() as store:
+            texts.append(read_sections(store.read(site), sections or {}))
+    listed = chain.from_iterable(read_keywords(Path(source)) for source in keywords)
+    trained = train(name, chain.from_iterable(texts), listed, method=method, encoder=encoder)
+    write_model(trained.model, path)
+    return _summary(name, open_model(name)) | {
+        "held_out": trained.held_out,
+        "accuracy": trained.accuracy,
+        "confusions": [asdict(confusion) for confusion in trained.confusions[:CONFUSIONS]],
+    }
+
+
+def list_models() -> list[dict[str, Any]]:
+    """The shipped models, then the user's own."""
+    return [_summary(name, open_model(name)) for name in model_names()]
+
+
+def show_model(name: str) -> dict[str, Any]:
+    """What a model knows, with the strongest terms of each domain."""
+    model = open_model(name)
+    return _summary(name, model) | {"keywords": model.keywords(KEYWORDS)}
+
+
+def _summary(name: str, model: Model) -> dict[str, Any]:
+    card = model.card
+    return {
+        "name": name,
+        "id": model.label,
+        "description": card.description,
+        "method": card.method,
+        "domains": list(card.domains),
+        "languages": list(card.languages),
+        "encoder": card.encoder or None,
+        "terms": len(model.terms),
+        "texts": card.texts,
+        "file": str(model_path(name)),
+    }
