@@ -5,3 +5,4 @@ MATCH (section:Section {site: $site})
 WITH section ORDER BY section.pages DESC, section.depth, section.url LIMIT $limit
 OPTIONAL MATCH (section)-[tie:PART_OF]->(above)
 RETURN section, tie, above
+ORDER BY section.path

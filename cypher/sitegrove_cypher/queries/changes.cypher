@@ -4,9 +4,9 @@
 MATCH (site:Site {name: $site})-[:HAS]->(earlier)
 WHERE NOT EXISTS { (site)-[:CURRENT]->(earlier) }
   AND ($since IS NULL OR left(earlier.taken_at, size($since)) <= $since)
-WITH earlier.id AS earlier ORDER BY earlier.taken_at DESC LIMIT 1
+WITH earlier ORDER BY earlier.taken_at DESC, earlier.rank DESC LIMIT 1
 CALL (earlier) {
-  MATCH (page:PastPage {site: $site, snapshot: earlier})
+  MATCH (page:PastPage {site: $site, snapshot: earlier.id})
   RETURN page.url AS url, page AS old, null AS new
   UNION ALL
   MATCH (page:Page {site: $site})

@@ -2,14 +2,20 @@
 // $site = null: only this site, and those that link to it
 // $domain = null: the subject to score and rank by; by default, each snapshot's own
 CALL () {
-  MATCH (:Site:Sitegrove)-[:HAS]->(snapshot)
+  MATCH (site:Site)
+  WHERE site.name IS NOT NULL
+  WITH DISTINCT site
+  MATCH (site)-[:HAS]->(snapshot)
+  WHERE snapshot:Sitegrove
   RETURN snapshot.id AS id, snapshot, null AS linked
   UNION ALL
-  MATCH (other:Site:Sitegrove)
+  MATCH (other:Site)
+  WHERE other.name IS NOT NULL AND other:Sitegrove
   WITH other, split(other.url, '/') AS parts
   WITH other, parts[2] AS name,
     reduce(folder = '', part IN parts[2..-1] | folder + part + '/') AS folder
   MATCH (host:Host|PastHost {name: name})
+  WITH DISTINCT other, folder, host
   WHERE host.site <> other.name AND EXISTS {
     (host)<-[link:LINKS_TO|NAV_TO]-()
     WHERE any(url IN link.urls WHERE split(url, '://')[1] STARTS WITH folder)

@@ -1,6 +1,6 @@
 // Which parents should a person check? The least certain comes first.
 // $site: the site's name
-// $confidence = 0.6: parents chosen with less than this are listed
+// $confidence = 0.5: parents chosen with less than this are listed
 MATCH (page:Page {site: $site})-[tie:CHILD_OF]->(parent)
 WHERE tie.confidence < $confidence
 RETURN page.url AS url, parent.url AS parent, tie.confidence AS confidence,

@@ -2,9 +2,11 @@
 // Fit is the page's score for its section's domain, as a share of its top score.
 // $site: the site's name
 // $words = 30: shorter pages are left out
+// $ratio = 1.5: so are mixed sections, whose top score is under this many times the second
 MATCH (:Site {name: $site})-[:CURRENT]->(snapshot)
 MATCH (section:Section {site: $site})
-WHERE section.domain IS NOT NULL
+WHERE size([score IN section.scores WHERE score * $ratio > section.score]) <= 1
+  AND section.domain IS NOT NULL
 WITH section,
   [n IN range(0, size(snapshot.domains) - 1) WHERE snapshot.domains[n] = section.domain][0] AS n
 MATCH (section)<-[:IN_SECTION]-(page)

@@ -8,8 +8,8 @@ CALL () {
   UNION ALL
   MATCH (site:Site {name: $site})-[:HAS]->(earlier)
   WHERE $old_site IS NULL AND NOT EXISTS { (site)-[:CURRENT]->(earlier) }
-  WITH earlier.id AS earlier ORDER BY earlier.taken_at DESC LIMIT 1
-  MATCH (old:PastPage {site: $site, snapshot: earlier})
+  WITH earlier ORDER BY earlier.taken_at DESC, earlier.rank DESC LIMIT 1
+  MATCH (old:PastPage {site: $site, snapshot: earlier.id})
   RETURN old
 }
 WITH collect(old) AS olds

@@ -7,7 +7,7 @@
 // $subsite_words = 200: the least weight of a sub-site
 MATCH (:Site {name: $site})-[:CURRENT]->(snapshot)
 MATCH (page:Page {site: $site})
-WHERE 0 < page.tree_depth <= $split_depth AND page.subtree_pages >= $subsite_pages
+WHERE page.tree_depth <= $split_depth AND page.subtree_pages >= $subsite_pages
 WITH snapshot, page, coalesce(page.subtree_scores, page.scores) AS scores
 WITH snapshot, page, scores, reduce(best = [0.0, 0.0], score IN scores | CASE
   WHEN score > best[0] THEN [score, best[0]] WHEN score > best[1] THEN [best[0], score] ELSE best
@@ -20,7 +20,7 @@ CALL (page) {
   RETURN sum(member.weight) AS weight
 }
 WITH * WHERE weight >= $subsite_words
-// Of the single subtrees, keep those with none above: each marks its own ancestors' and itself.
+// Keep the single subtrees that have no other above them, the root included.
 MATCH (page)-[:CHILD_OF*0..]->(above)
 WITH above, collect(page) AS below, collect(CASE WHEN above = page THEN {
   domain: [n IN range(0, size(scores) - 1) WHERE scores[n] = top | snapshot.domains[n]][0],
@@ -29,7 +29,7 @@ WITH above, collect(page) AS below, collect(CASE WHEN above = page THEN {
 WHERE verdict IS NOT NULL
 UNWIND below AS page
 WITH page, collect(verdict) AS verdicts
-WHERE size(verdicts) = 1
+WHERE size(verdicts) = 1 AND page.tree_depth > 0
 RETURN page.url AS url, page.title AS title, verdicts[0].domain AS domain,
   verdicts[0].ratio AS ratio, page.subtree_pages AS pages
 ORDER BY pages DESC, url

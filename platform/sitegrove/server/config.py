@@ -13,6 +13,17 @@ from sitegrove.server.instance import HOST
 MEBIBYTE = 2**20
 HEAP_VARIABLE = "SITEGROVE_SERVER_HEAP"
 PORTS = range(20_000, 32_000)  # below those that systems give to outgoing connections
+# By default the optimising compiler takes half of Java's CPU time during the first loads.
+CHEAP_COMPILER = (
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:MaxInlineLevel=4",
+    "-XX:FreqInlineSize=70",
+    "-XX:InlineSmallCode=500",
+    "-XX:LoopOptsCount=5",
+    "-XX:-DoEscapeAnalysis",
+    "-XX:Tier3DelayOn=1",
+    "-XX:Tier3DelayOff=0",
+)
 
 
 def choose_port(previous: int | None, other_than: int | None = None) -> int:
@@ -35,26 +46,29 @@ def _is_free(port: int) -> bool:
     return True
 
 
-def _memory_share(divisor: int, at_most: int) -> str:
+def _memory_share(divisor: int, at_most: int) -> int:
     """Neo4j refuses to start if heap and page cache together exceed the machine's memory."""
-    return f"{min(at_most, psutil.virtual_memory().total // MEBIBYTE // divisor)}m"
+    return min(at_most, psutil.virtual_memory().total // MEBIBYTE // divisor)
 
 
-def heap_size() -> str:
+def _heap_mebibytes() -> int:
     chosen = os.environ.get(HEAP_VARIABLE, "").strip()
     if not chosen:
         return _memory_share(2, at_most=2048)
     if not (size := re.fullmatch(r"([1-9]\d*) *([mg])(?:i?b)?", chosen.lower())):
         raise ServerError(f"{HEAP_VARIABLE} is {chosen!r}. Give a size such as 4g or 1500m.")
-    return size[1] + size[2]
+    return int(size[1]) * (1024 if size[2] == "g" else 1)
 
 
 def java_options() -> list[str]:
     opened = ("java.nio", "java.io", "sun.nio.ch")
+    heap = _heap_mebibytes()
     return [
-        f"-Xmx{heap_size()}",
+        f"-Xmx{heap}m",
+        f"-Xms{heap // 2}m",
         "-XX:+UseParallelGC",  # a load needs throughput, not short pauses
         "-XX:-UsePerfData",
+        *CHEAP_COMPILER,
         "-Dfile.encoding=UTF-8",
         "-Djava.awt.headless=true",
         "-Dio.netty.tryReflectionSetAccessible=true",
@@ -62,7 +76,7 @@ def java_options() -> list[str]:
     ]
 
 
-def neo4j_conf(bolt_port: int, http_port: int) -> str:
+def neo4j_conf(bolt_port: int, http_port: int, guide: str) -> str:
     # Community cannot turn off Browser's calls to outside services, but this policy blocks them.
     content_policy = (
         "default-src 'self' data:; script-src 'self'; style-src 'self' 'unsafe-inline'; "
@@ -80,10 +94,11 @@ def neo4j_conf(bolt_port: int, http_port: int) -> str:
         "client.allow_telemetry": "false",
         "dbms.security.http_static_content_security_policy_header": content_policy,
         "browser.remote_content_hostname_whitelist": HOST,
+        "browser.post_connect_cmd": f"guide http://{HOST}:{http_port}/browser/{guide}",
         # These two keep LOAD CSV away from local files and the network.
         "dbms.security.allow_csv_import_from_file_urls": "false",
         "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",
-        "server.memory.pagecache.size": _memory_share(8, at_most=1024),
+        "server.memory.pagecache.size": f"{_memory_share(8, at_most=1024)}m",
         "db.tx_log.rotation.retention_policy": "keep_none",
         "db.tx_log.rotation.size": "32MiB",
         "db.tx_log.preallocate": "false",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import socket
 import time
@@ -50,9 +51,20 @@ class Instance:
         return self.folder / "password"
 
     @property
-    def web_folder(self) -> Path:
-        """Files put here are served beside Neo4j Browser, to anyone on this machine."""
-        return self.folder / "static" / "browser"
+    def static(self) -> Path:
+        """The folder on the class path from which Neo4j serves `browser/`."""
+        return self.folder / "static"
+
+    @property
+    def entrances(self) -> Path:
+        """Served to whoever knows a file's name: folders are not listed. A start empties it."""
+        return self.static / "browser" / "sitegrove"
+
+    @property
+    def guide(self) -> Path:
+        """The guide that Browser opens after a login, under a name that others cannot guess."""
+        name = hashlib.sha256(self.password_file.read_bytes()).hexdigest()[:24]
+        return self.static / "browser" / f"guide-{name}.html"
 
     @property
     def home_argument(self) -> str:

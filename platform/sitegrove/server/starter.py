@@ -18,6 +18,8 @@ from sitegrove.server.jars import install_jars
 from sitegrove.server.toolchain import find_java
 from sitegrove_loaders.records import Progress
 
+FIRST_GUIDE = "<p>Run <code>sitegrove browse NAME</code> to draw a site and get its queries.</p>"
+
 if sys.platform == "win32":
     DETACHED = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
 else:
@@ -33,21 +35,24 @@ def start(instance: Instance, progress: Progress) -> None:
     progress("Starting Neo4j")
     for name in ("conf", "logs", "web"):
         (instance.folder / name).mkdir(exist_ok=True)
-    _unpack_browser(jars, instance.web_folder.parent)
+    _unpack_browser(jars, instance.static)
+    shutil.rmtree(instance.entrances, ignore_errors=True)
 
     previous = instance.last_launch()
     bolt_port = choose_port(previous.bolt_port if previous else None)
     http_port = choose_port(previous.http_port if previous else None, other_than=bolt_port)
     conf = instance.folder / "conf"
-    (conf / "neo4j.conf").write_text(neo4j_conf(bolt_port, http_port))
     if not instance.password_file.exists():
         _set_password(instance, java, jars)
+    if not instance.guide.exists():
+        instance.guide.write_text(FIRST_GUIDE)
+    (conf / "neo4j.conf").write_text(neo4j_conf(bolt_port, http_port, instance.guide.name))
 
     command = [
         str(java),
         *options,
         "-cp",
-        os.pathsep.join([str(instance.web_folder.parent), str(jars / "*")]),
+        os.pathsep.join([str(instance.static), str(jars / "*")]),
         "org.neo4j.server.CommunityEntryPoint",
         instance.home_argument,
         f"--config-dir={conf}",

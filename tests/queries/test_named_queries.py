@@ -1,0 +1,222 @@
+"""Each named query, on a site whose faults were put there on purpose."""
+
+import re
+import uuid
+
+import pytest
+
+from club import page
+from sitegrove.api.query import query
+from sitegrove_cypher.library import named_queries
+from sitegrove_loaders.capture.builder import CaptureBuilder
+from sitegrove_loaders.parse.page import parse_page
+from sitegrove_loaders.records import Origin, ParseOptions, Response, Scope
+from sketch import BASE, sketch
+
+# name, parameters, the columns to compare, and the rows in their order
+ANSWERS = [
+    ("sections", {}, "url path depth pages own_pages parent", [
+        ("/", "", 0, 18, 5, None),
+        ("/health/", "Health", 1, 5, 5, "/"),
+        ("/shop/", "Shop", 1, 1, 1, "/"),
+        ("/sport/", "Sport", 1, 7, 7, "/"),
+    ]),
+    ("where", {"url": "/archive/report"}, "depth url section parent evidence", [
+        (2, "/archive/report", "Sport", "/sport/", ["corrected"]),
+        (1, "/sport/", "Sport", "/", ["corrected"]),
+        (0, "/", "", None, None),
+    ]),
+    ("subsites", {}, "url domain pages", [("/sport/", "sport", 7), ("/health/", "medicine", 5)]),
+    ("off-topic", {}, "url domain section section_domain", [
+        ("/sport/flu", "medicine", "Sport", "sport"),
+    ]),
+    ("off-topic", {"words": 500}, "url", []),
+    ("off-topic", {"ratio": 500}, "url", []),
+    ("disagree", {}, "url parent trail_parent folder_parent", [
+        ("/sport/flu", "/sport/", "/health/", "/sport/"),
+        ("/archive/report", "/sport/", "/sport/", "/"),
+    ]),
+    ("breadcrumbs", {}, "problem url detail", [
+        ("conflicting", "/health/", "Health is put under Sport, not Home"),
+        ("dead", "/gone", "In the trail of /health/heart"),
+        *(("missing", path, "The page has no trail")
+          for path in ("/archive/island", "/archive/lost", "/legal", "/links", "/shop/")),
+    ]),
+    ("doubtful", {}, "url", []),
+    ("shape", {"children": 6}, "problem url pages children", [
+        ("no center", "/archive/", 3, 3), ("one page", "/shop/", 1, 0), ("overfull", "/", 18, 7),
+    ]),
+    ("orphans", {}, "url problem certain", [
+        ("/archive/island", "linked only from orphans", True),
+        ("/archive/lost", "no links", True),
+        ("/health/lungs-print", "no links", True),
+        ("/unfetched", "only in the sitemap", True),
+    ]),
+    ("weak", {}, "url template_links index_links", [
+        ("/archive/report", 0, 1), ("/health/", 15, 0), ("/legal", 17, 0), ("/sport/", 15, 0),
+    ]),
+    ("buried", {}, "url click_depth", [("/sport/replay", 4)]),
+    ("buried", {"depth": 2}, "url", [("/sport/final",), ("/sport/replay",)]),
+    ("path", {"url": "/sport/final"}, "click source anchor target template", [
+        (1, "/", "Sport", "/sport/", True),
+        (2, "/sport/", "The cup", "/sport/cup", False),
+        (3, "/sport/cup", "The final", "/sport/final", False),
+    ]),
+    ("path", {"url": "/archive/lost"}, "click", []),
+    ("path", {"url": "/"}, "click", []),
+    ("equity", {"limit": 1}, "kind url pages", [("section", "/", 5), ("page", "/legal", 1)]),
+    ("flows", {}, "source target links", [
+        ("/", "/sport/", 2), ("/", "/shop/", 1), ("/sport/", "/health/", 1),
+    ]),
+    ("flows", {"template": True, "limit": 2}, "source target links", [
+        ("/sport/", "/", 13), ("/health/", "/", 10),
+    ]),
+    ("gaps", {}, "url center linked_from_center links_back", [
+        ("/archive/island", "/", False, True),
+        ("/archive/lost", "/", False, True),
+        ("/health/lungs-print", "/health/", False, True),
+        ("/archive/report", "/sport/", False, True),
+        ("/sport/final", "/sport/", False, True),
+        ("/sport/replay", "/sport/", False, False),
+        ("/shop/", "/", True, False),
+    ]),
+    ("anchors", {}, "url anchor problem example", [
+        ("/sport/derby", "more", "generic", "/sport/"),
+        ("/sport/replay", "", "empty", "/sport/final"),
+    ]),
+    ("anchors", {"url": "/health/heart"}, "anchor problem example", [
+        ("Heart", None, "/health/"), ("hearts", None, "/sport/cup"),
+    ]),
+    ("broken", {}, "url status template position pages source anchor", [
+        ("/jobs", 500, True, "footer", 18, "/", "Jobs"),
+        ("/gone", 404, False, "content", 1, "/sport/cup", "Tickets"),
+        ("/loop", 301, False, "content", 1, "/shop/", "Offers"),
+    ]),
+    ("redirects", {}, "url status hops target problem pages example", [
+        ("/old", 301, 2, "/sport/derby", "chain", 1, "/"),
+        ("/loop", 301, 2, "/loop", "loop", 1, "/shop/"),
+        ("/loop2", 301, 2, "/loop2", "loop", 0, None),
+        ("/older", 302, 1, "/sport/derby", None, 0, None),
+    ]),
+    ("indexing", {}, "problem url", [
+        ("blocked, but linked from content", "/health/private"),
+        ("indexable, but every link to it is nofollow", "/health/skin"),
+        ("indexable, but not in the sitemap", "/shop/"),
+        ("its canonical fails", "/sport/derby"),
+        ("noindex, but in the sitemap", "/legal"),
+        ("not canonical, but in the sitemap", "/health/lungs-print"),
+        ("not canonical, but in the sitemap", "/sport/derby"),
+        ("redirected, but in the sitemap", "/old"),
+    ]),
+    ("duplicates", {}, "same first url", [
+        ("text", "/health/lungs", "/health/lungs"),
+        ("text", "/health/lungs", "/health/lungs-print"),
+        ("title", "/health/lungs", "/health/lungs"),
+        ("title", "/health/lungs", "/health/lungs-print"),
+    ]),
+    ("changes", {"since": "2024-03"}, "change url old_url parent old_parent", [
+        ("added", "/health/skin", None, "/health/", None),
+        ("edited", "/legal", "/legal", "/", "/"),
+        ("moved", "/sport/final", "/sport/old-final", "/sport/", "/sport/"),
+        ("re-parented", "/archive/report", "/archive/report", "/sport/", "/"),
+        ("removed", None, "/archive/closed", None, "/"),
+        ("removed", None, "/health/old-skin", None, "/health/"),
+        ("removed", None, "/older", None, "/"),
+    ]),
+    ("redirect-map", {}, "old_url url matched_by", [
+        ("/archive/closed", None, None),
+        ("/health/old-skin", "/health/skin", "section and title"),
+        ("/older", "/sport/derby", "redirect"),
+        ("/sport/old-final", "/sport/final", "text"),
+    ]),
+    ("centers", {}, "url children pages parent", [
+        ("/", 7, 18, None), ("/sport/", 6, 7, "/"), ("/health/", 4, 5, "/"), ("/shop/", 0, 1, "/"),
+    ]),
+    ("link-profile", {"url": "/links"}, "downward upward horizontal crosswise outward frame", [
+        (3, 0, 3, 0, 1, 0),
+    ]),
+    ("logical-tree", {"url": "/shop/"}, "url parent", [("/shop/", "/")]),
+]  # fmt: skip
+
+
+def answer(site, name, columns, **parameters):
+    rows = query(name, site=site, parameters=parameters)
+    return [
+        tuple(
+            row[c].replace(BASE, "") if isinstance(row[c], str) else row[c] for c in columns.split()
+        )
+        for row in rows
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "columns", "rows"), ANSWERS, ids=[a[0] for a in ANSWERS]
+)
+def test_a_query_finds_what_was_put_there(club, name, parameters, columns, rows):
+    assert answer(club, name, columns, **parameters) == rows
+
+
+def test_about_gives_subjects_and_terms(club):
+    about = {url: rest for url, *rest in answer(club, "about", "url domain terms")}
+    assert (about["/sport/"][0], about["/health/"][0]) == ("sport", "medicine")
+    assert "football" in about["/sport/"][1]
+
+
+def test_languages_finds_missing_translations_and_return_links(club):
+    rows = answer(club, "languages", "url problem language translation")
+    assert [row for row in rows if row[0] == "/sport/cup"] == [
+        ("/sport/cup", "no return link", "fr", "/sport/derby")
+    ]
+    assert [row for row in rows if row[0] == "/shop/"] == [("/shop/", "no translation", "fr", None)]
+    assert len(rows) == 17  # every page but the noindex one
+
+
+def test_doubtful_lists_the_parents_that_no_correction_settles(publish):
+    name = f"doubtful-{uuid.uuid4().hex[:8]}"
+    capture = sketch("/ -> /a /b", "/a -> /x /y", "/b -> /x /y")
+    publish(name, capture, "parent /a /\nparent /b /\nparent /y /b")
+    [(url, *candidates)] = answer(name, "doubtful", "url parent runner_up", confidence=0.99)
+    assert url == "/x"
+    assert set(candidates) < {"/", "/a", "/b"}
+
+
+def test_queries_compare_two_sites(club, publish):
+    host, name = f"http://{uuid.uuid4().hex}.test", f"{club}-old"
+    builder = CaptureBuilder()
+    for path, markup in {
+        "/": page("Front", "Welcome", [(f"{BASE}/sport/", "Our club"), ("/mugs", "Mugs")], menu=""),
+        "/mugs": page("Shop", "Only mugs", menu=""),
+    }.items():
+        builder.add(parse_page(Response(host + path, markup.encode(), "text/html"), ParseOptions()))
+    origin = Origin("crawl", f"{host}/", f"{host}/", Scope(f"{host}/"), "2020-01-01T00:00:00Z")
+    publish(name, builder.finish(origin))
+
+    assert answer(club, "redirect-map", "old_url url matched_by", old_site=name) == [
+        (f"{host}/", None, None),
+        (f"{host}/mugs", "/shop/", "title"),
+    ]
+    rows = [r for r in query("collection", parameters={"domain": "sport"}) if club in r["site"]]
+    assert sorted((row["site"], row["taken_at"][:7], club in row["links_to"]) for row in rows) == [
+        (club, "2024-01", False),
+        (club, "2024-05", False),
+        (name, "2020-01", True),
+    ]
+    assert [row["site"] for row in rows] == [club, club, name]
+
+
+def test_headers_declare_exactly_the_parameters_in_use():
+    for named in (*named_queries(), *named_queries("pictures")):
+        code = re.sub(r"(?m)^\s*//.*", "", named.cypher)
+        assert set(re.findall(r"\$(\w+)", code)) == {p.name for p in named.parameters}, named.name
+
+
+def test_no_query_scans_other_sites_pages(club, store):
+    for named in (*named_queries(), *named_queries("pictures")):
+        values = {"url": f"{BASE}/", **named.defaults, "site": club}
+        with store.database.session("READ") as session:
+            plan = session.run(f"EXPLAIN\n{named.cypher}", values).consume().plan
+        text = plan["args"]["string-representation"]
+        scans = re.findall(r"\+(\w*(?:AllNodes|AllRelationships|RelationshipType)Scan)", text)
+        assert scans + re.findall(r"LabelScan.*:(?:Page|PastPage|Sitegrove)\b", text) == [], (
+            named.name
+        )
