@@ -28,6 +28,7 @@ from sitegrove_loaders.parse.document import read_document
 from sitegrove_loaders.parse.page import parse_page
 from sitegrove_loaders.parse.trails.features import Context, describe
 from sitegrove_loaders.parse.trails.model import Model, shipped_model
+from sitegrove_loaders.parse.trails.rows import Row
 from sitegrove_loaders.parse.trails.visible import crumbs_of, promising_rows
 from sitegrove_loaders.parse.trails.words import letters
 from sitegrove_loaders.records import Crumb, ParseOptions, Response
@@ -85,11 +86,18 @@ def examples_of(case: Any, names: tuple[str, str], scorer: ModuleType) -> Iterat
                 crumbs = crumbs_of(row, resolve)
                 right = bool(scorer.judge(as_json(crumbs), case.gold)["trail_right"])
                 yield Example(describe(row, crumbs, start, page), right, weight, fold_of(case))
-                if right and len(row.steps) > 2 and (roles[0], roles[-1]) == ("home", "current"):
-                    # The corpus leaves out trails of only the home page and the page itself.
-                    short = dataclasses.replace(row, steps=[row.steps[0], row.steps[-1]])
+                for short in shortened(row, roles) if right and not row.labels else ():
                     features = describe(short, crumbs_of(short, resolve), start, page)
-                    yield Example(features, True, weight * MADE_UP_WEIGHT, fold_of(case))
+                    if len(short.steps) > 1 or "lone_but_announced" in features:
+                        yield Example(features, True, weight * MADE_UP_WEIGHT, fold_of(case))
+
+
+def shortened(row: Row, roles: list[str | None]) -> Iterator[Row]:
+    """The shortest trails, which the corpus leaves out: home and the page, or one section."""
+    if len(row.steps) > 2 and (roles[0], roles[-1]) == ("home", "current"):
+        yield dataclasses.replace(row, steps=[row.steps[0], row.steps[-1]])
+    if len(row.steps) > 1 and row.steps[1].linked:
+        yield dataclasses.replace(row, steps=[row.steps[1]], sign="")
 
 
 def fit(examples: list[Example]) -> Model:

@@ -1,9 +1,9 @@
 import json
 
 import pytest
-from sketch import BASE, html, page_of
 
 from sitegrove_loaders.parse.trails import best_trail
+from sketch import BASE, html, page_of
 
 KITCHEN = [("Home", f"{BASE}/"), ("Kitchen", f"{BASE}/kitchen"), ("Kettle", None)]
 STEPS = [

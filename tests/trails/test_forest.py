@@ -1,12 +1,12 @@
 import json
 
 import numpy as np
-from sketch import BASE, capture_of, html, path_of
 
 from sitegrove.analysis.listings import fold_listings
 from sitegrove.analysis.topics import induce_forest
 from sitegrove.analysis.trails import choose_trails
 from sitegrove.results.structure import LogicalTree, Role
+from sketch import BASE, capture_of, html, path_of
 
 
 def page(title, *trails, body=""):

@@ -1,9 +1,8 @@
 import json
 
-from sketch import capture_of, html, path_of
-
 from sitegrove.analysis.trails import choose_trails
 from sitegrove_loaders.parse.trails import best_trail
+from sketch import capture_of, html, path_of
 
 # Flat addresses and plain names, so that no page gives its trail away by itself.
 PARENTS = {"/": None} | {f"/{top}": "/" for top in "abc"}

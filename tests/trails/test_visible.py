@@ -1,9 +1,9 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sketch import BASE, page_of
 
 from sitegrove_loaders.parse.trails import best_trail
+from sketch import BASE, page_of
 
 MENU = '<ul><li><a href="/">Home</a><li><a href="/a">Shop</a><li><a href="/b">Contact</a></ul>'
 HOME, KITCHEN = '<a href="/">Home</a>', '<a href="/kitchen/">Kitchen</a>'
@@ -124,7 +124,7 @@ def test_a_page_that_the_selector_misses_has_no_trail():
 def test_a_page_keeps_few_candidates():
     rows = "".join(f"<p class=c{n}>{' » '.join([HOME, KITCHEN] * n)}</p>" for n in range(1, 50))
     trails = page_of(rows).head.trails
-    assert 0 < len(trails) <= 3
+    assert 0 < len(trails) <= 4
 
 
 PIECES = [

@@ -18,12 +18,14 @@ from sitegrove.results.topics import Trails
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.parse.trails import LIKELY
 from sitegrove_loaders.records import Crumb, Trail
+from sitegrove_loaders.urls import in_scope
 
 Chain = tuple[int, ...]  # the pages that a trail leads through, without home and the page itself
 
 _AGREEMENT_OF_CHANCE = 0.6  # above this share of agreeing steps a place gains, below it loses
 _WEIGHT_OF_STEP = 2.5  # in log odds
 _MAX_STEPS_WEIGHED = 8
+_MAX_DOUBT = 1.5  # in log odds
 _MIN_PAGES_UNCHANGED = 5
 _CLEAR = 0.9
 
@@ -68,10 +70,19 @@ def choose_trails(capture: Capture) -> Trails:
         if trail.source != "visible":
             return trail.score
         score, evidence = standings[trail.source, trail.slot]
-        score = min(max(score, trail.score, 0.001), 0.999)
+        score = min(max(score, trail.score if trail.score >= _CLEAR else 0.001), 0.999)
         return 1 / (1 + (1 - score) / score * math.exp(-evidence))
 
-    accepted = [[c for c in own if chance(c.trail) >= LIKELY] for own in candidates]
+    def acceptable(page: int, trail: Trail, chain: Chain) -> bool:
+        if trail.source != "visible":
+            return True
+        # A row that runs on past the page itself is a menu.
+        if page in chain or chance(trail) < LIKELY:
+            return False
+        links = (crumb.url for crumb in trail.crumbs if crumb.url)
+        return trail.score >= _CLEAR or any(in_scope(capture.origin.scope, url) for url in links)
+
+    accepted = [[c for c in own if acceptable(page, *c)] for page, own in enumerate(candidates)]
 
     def merit(candidate: _Candidate) -> float:
         trail, chain = candidate
@@ -108,20 +119,26 @@ def _judge(place: _Place, candidates: list[list[_Candidate]], root: int) -> _Sta
     paths = {
         chain[:end] for chain in set(place.chains.values()) for end in range(1, len(chain) + 1)
     }
-    agreeing = telling = differing = 0
+    agreeing = telling = differing = silent = 0
     for path in paths:
         above, step = path[:-1], path[-1]
         if place.chains.get(step) == above or any(
             chain == above and trail.score >= LIKELY for trail, chain in candidates[step]
         ):
             agreeing += 1
-            # Any page without a trail agrees with an empty start, so that alone tells little.
-            telling += bool(above) or (step in place.from_home)
+            # Any stray row agrees with an empty start, so that alone tells little.
+            telling += bool(above) or step in place.from_home
         elif step in place.chains or step == root:
             differing += 1
+        else:
+            silent += 1
+    # Many sites show trails on articles only, so a silent page casts doubt but refutes nothing.
+    doubt = _MAX_DOUBT * silent / (len(paths) + 1)
     checked = agreeing + differing
     if not checked:
-        return _Standing(score, 0.0)
+        return _Standing(score, -doubt)
     lead = agreeing / checked - _AGREEMENT_OF_CHANCE
+    if lead > 0:
+        lead = max(0, agreeing / (checked + silent / 2) - _AGREEMENT_OF_CHANCE)
     weighed = min(checked if lead < 0 else 2 * telling, checked, _MAX_STEPS_WEIGHED)
-    return _Standing(score, _WEIGHT_OF_STEP * weighed * lead)
+    return _Standing(score, _WEIGHT_OF_STEP * weighed * lead - doubt)

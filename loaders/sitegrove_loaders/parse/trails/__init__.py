@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from sitegrove_loaders.parse.trails.declared import Element, Resolve, declared_trails
+from sitegrove_loaders.parse.trails.declared import Resolve, declared_trails
 from sitegrove_loaders.parse.trails.features import Context
 from sitegrove_loaders.parse.trails.model import Model, shipped_model
+from sitegrove_loaders.parse.trails.pieces import Element
 from sitegrove_loaders.parse.trails.selected import selected_trail
 from sitegrove_loaders.parse.trails.visible import visible_trails
 from sitegrove_loaders.parse.trails.words import letters
 from sitegrove_loaders.records import Trail
 
-LIKELY = 0.4
+LIKELY = 0.35
 # Unlikely rows are kept too, since the rest of the site may vouch for them.
 _CONCEIVABLE = 0.004
 _MAX_DECLARED = 4
@@ -34,9 +35,12 @@ def find_trails(
         return (trail,) if trail else ()
     declared = list(dict.fromkeys(declared_trails(root, resolve)))[:_MAX_DECLARED]
     page = Context(url, letters(title), letters(heading))
-    rows = visible_trails(root, page, resolve, model or shipped_model())
+    rows = list(visible_trails(root, page, resolve, model or shipped_model()))
     visible = sorted((row for row in rows if row.score >= _CONCEIVABLE), key=lambda t: -t.score)
-    return (*declared, *visible[:_MAX_VISIBLE])
+    del visible[_MAX_VISIBLE:]
+    # One link alone never looks like a trail, yet it is all that a top-level page may show.
+    lone = [row for row in rows if len(row.crumbs) == 1 and row not in visible]
+    return (*declared, *visible, *lone[:1])
 
 
 def best_trail(trails: Sequence[Trail]) -> Trail | None:

@@ -11,9 +11,9 @@ from typing import Any
 
 from lxml import etree
 
+from sitegrove_loaders.parse.trails.pieces import Element
 from sitegrove_loaders.records import Crumb, Trail
 
-Element = etree._Element
 Resolve = Callable[[str], str | None]
 Step = tuple[object, object, object]  # position, name and address, as the page gives them
 

@@ -10,7 +10,8 @@ from operator import or_
 from typing import NamedTuple
 
 from sitegrove_loaders.parse.trails import words
-from sitegrove_loaders.parse.trails.rows import Element, Row
+from sitegrove_loaders.parse.trails.pieces import Element
+from sitegrove_loaders.parse.trails.rows import Row
 from sitegrove_loaders.parse.trails.starts import Start
 from sitegrove_loaders.parse.trails.words import Hint
 from sitegrove_loaders.records import Crumb
@@ -42,11 +43,6 @@ def _stem(url: str) -> str:
     return _INDEX.sub("", path) + "/" + mark + query
 
 
-def _hints(element: Element) -> int:
-    get, hints_in = element.get, words.hints_in
-    return hints_in(get("class")) | hints_in(get("id")) | hints_in(get("aria-label"))
-
-
 def _is_marked(element: Element) -> bool:
     """Whether a step, or the item around it, is styled as the current one."""
     holder = element.getparent()
@@ -68,6 +64,11 @@ def describe(row: Row, crumbs: tuple[Crumb, ...], start: Start, page: Context) -
     else:
         found["just_below_heading"] = ahead >= -2
         found["far_below_heading"] = ahead < -12
+    bare = not (row.sign or row.lead_in or found["within_named_trail"] or found["icons"])
+    if bare and not found["ordered_list"]:
+        # Nothing sets such a row apart from a short menu but where it is and where it leads.
+        found["bare_at_top"] = start.number < 6 or found["in_header"]
+        found["bare_siblings"] = bool(found.get("side_by_side")) and not found.get("descending")
     found["links_before"] = math.log1p(start.number) / 5
     return {name: float(value) for name, value in found.items() if value}
 
@@ -77,19 +78,20 @@ def _markup(row: Row) -> dict[str, float]:
     climb = steps[-1].climb
     link = steps[0].element
     around = [link, *islice(link.iterancestors(), climb + 4)]
-    hints = [_hints(element) for element in around]
+    hints = [words.hints_of(element) for element in around]
     near, wide = reduce(or_, hints[: climb + 3]), reduce(or_, hints)
     all_tags = [element.tag for element in around]
     tags = set(all_tags[: climb + 3])
     gaps = steps[1:]
     more = bool(after and after.climb <= climb)
-    sign = row.sign or (after.sign if after and not gaps else "")
+    sign = row.sign or (after.gap.sign if after and not gaps else "")
+    announced = bool(row.lead_in or near & Hint.TRAIL)
     marked = [_is_marked(step.element) for step in steps]
     return {
         f"sign_{sign or 'none'}": 1,
         "arrows_repeat": sign == "arrow" and len(gaps) > 1,
         "slashes_repeat": sign == "slash" and len(gaps) > 1,
-        "icons": not sign and bool(gaps) and all(step.icon for step in gaps),
+        "icons": not sign and bool(gaps) and all(step.gap.icon for step in gaps),
         "named_trail": bool(near & Hint.TRAIL),
         "within_named_trail": bool(wide & Hint.TRAIL),
         "named_menu": bool(near & Hint.MENU),
@@ -98,13 +100,14 @@ def _markup(row: Row) -> dict[str, float]:
         "unordered_list": "ul" in tags,
         "in_heading_or_code": not tags.isdisjoint(("h1", "h2", "h3", "h4", "code", "pre")),
         "nested_list": all_tags.count("li") > 1,
-        "drop_downs": row.menus > 0,
+        "drop_downs": any(step.gap.menu for step in (*gaps, after) if step),
         "last_marked_current": bool(gaps) and marked[-1],
         "inner_marked_current": not marked[-1] and any(marked),
+        "lone_but_announced": not gaps and announced and not steps[0].name.endswith(":"),
         "lead_in": row.lead_in,
         "text_before": bool(row.before),
-        "text_runs_on": bool(after and not (after.new_block or after.new_line)),
-        "glued_label": any(not s.linked and s.element.tag == "a" and not s.sign for s in gaps),
+        "text_runs_on": bool(after and not (after.gap.new_block or after.gap.new_line)),
+        "glued_label": any(not s.linked and s.element.tag == "a" and not s.gap.sign for s in gaps),
         "new_windows": any(step.element.get("target") == "_blank" for step in steps),
         "in_header": "header" in all_tags,
         "in_main": next(link.iterancestors("main", "article"), None) is not None,

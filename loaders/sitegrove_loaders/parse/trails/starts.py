@@ -10,7 +10,8 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from sitegrove_loaders.parse.trails import words
-from sitegrove_loaders.parse.trails.rows import MAX_STEPS, Element
+from sitegrove_loaders.parse.trails.pieces import Element
+from sitegrove_loaders.parse.trails.rows import MAX_STEPS
 
 # Trails stand near the top of a page, around its heading, or at its very end. In links:
 _TOP, _ABOVE_HEADING, _BELOW_HEADING, _END = 400, 30, 16, 8
@@ -107,11 +108,15 @@ def _group_openers(nodes: list[Element], first: int, end: int) -> Iterator[int]:
                 opens = holder is not last_holder or len(parent) > 1 or bool(sign)
             elif holder is not last_holder and holder is not None:
                 outer = holder.getparent()
-                opens = outer is None or outer.tag != "li"
+                opens = outer is None or outer.tag != "li" or _is_named(holder)
             last_parent, last_holder = parent, holder
         last_sign = sign
         if opens and number >= first and link.tag == "a" and link.get("href") is not None:
             yield number
+
+
+def _is_named(element: Element) -> bool:
+    return bool(words.hints_in(element.get("class")) & words.Hint.TRAIL)
 
 
 def _position(link: Element, to_heading: int | None) -> int:
@@ -126,7 +131,7 @@ def _position(link: Element, to_heading: int | None) -> int:
 def _naming(link: Element) -> int:
     """Promise from the names and tags of the elements around a link."""
     promise, hints = 0, words.hints_in(link.get("class"))
-    for level, element in zip(range(4), link.iterancestors(), strict=False):
+    for level, element in zip(range(5), link.iterancestors(), strict=False):
         hints |= words.hints_in(element.get("class")) | words.hints_in(element.get("id"))
         if level < 3 and (tag := element.tag) in ("ol", "ul", "nav"):
             hints |= words.hints_in(element.get("aria-label"))
@@ -157,7 +162,7 @@ def _separator(link: Element) -> int:
                 return _HINT if following.tag in ("img", "svg", "i") else int(not len(following))
         if not text:
             node = node.getparent()
-        elif text[0] in _STRONG_SIGNS or text[:2] in ("->", "--") or text == "::":
+        elif text[0] in _STRONG_SIGNS or text[:2] in ("->", "--") or node.tail == " :: ":
             return _SEPARATED
         elif text[0] in words.BARS:
             return _TRACE

@@ -10,13 +10,16 @@ from itertools import islice
 from sitegrove_loaders.parse.trails.declared import Resolve
 from sitegrove_loaders.parse.trails.features import Context, describe
 from sitegrove_loaders.parse.trails.model import Model
-from sitegrove_loaders.parse.trails.rows import Element, Row, Step, read_row
+from sitegrove_loaders.parse.trails.pieces import Element
+from sitegrove_loaders.parse.trails.rows import Row, read_row
 from sitegrove_loaders.parse.trails.starts import Start, find_starts
+from sitegrove_loaders.parse.trails.steps import Step
 from sitegrove_loaders.parse.trails.words import LETTER, is_home, is_paging
 from sitegrove_loaders.records import Crumb, Trail
 
 MAX_ROWS = 8
 _CERTAIN = 0.9
+_MOST_FOR_LONE_LINK = 0.6  # it may be the short form, for phones, of a full trail
 _DIGITS = re.compile(r"\d+")
 
 
@@ -25,7 +28,8 @@ def visible_trails(root: Element, page: Context, resolve: Resolve, model: Model)
     for start, row in promising_rows(root, page):
         crumbs = crumbs_of(row, resolve)
         score = model.chance(describe(row, crumbs, start, page))
-        yield Trail(crumbs, "visible", min(round(score, 3), 0.999), slot_of(start.link))
+        score = min(score, 0.999 if len(crumbs) > 1 else _MOST_FOR_LONE_LINK)
+        yield Trail(crumbs, "visible", round(score, 3), slot_of(start.link))
         if score >= _CERTAIN:
             return
 
@@ -33,28 +37,46 @@ def visible_trails(root: Element, page: Context, resolve: Resolve, model: Model)
 def promising_rows(root: Element, page: Context) -> Iterator[tuple[Start, Row]]:
     """The rows that are worth a look. None is the mere end of another."""
     taken: set[Element] = set()
-    starts = find_starts(root)
+    starts, titles = find_starts(root), (page.title, page.heading)
     for start in islice((start for start in starts if start.link not in taken), MAX_ROWS):
-        row = read_row(start.link, (page.title, page.heading))
-        name = row.steps[0].name
-        if name and (not LETTER.search(name) or (is_paging(name) and not is_home(name))):
+        row = read_row(start.link, titles)
+        if _opens_with_back_link(row):
+            start = start._replace(link=row.steps[1].element, number=start.number + 1)
+            row = read_row(start.link, titles)
+            row.follows_link = False
+        if _is_pager_or_sentence(row):
             continue
-        if row.before and row.after and not row.after.new_block and not row.after.new_line:
-            continue  # words on both sides: a sentence
         following = [*row.steps[2:], row.after]
         for step, after in zip(row.steps[1:], following, strict=False):
             # Where the separator changes, another row may begin.
-            if not after or not after.sign or after.sign == step.sign:
+            if not after or not after.gap.sign or after.gap.sign == step.gap.sign:
                 taken.add(step.element)
         if row.first_apart:
             taken.discard(row.steps[1].element)
         yield start, row
 
 
+def _opens_with_back_link(row: Row) -> bool:
+    if len(row.steps) < 3 or is_home(row.steps[0].name):
+        return False
+    return is_paging(row.steps[0].name) and row.steps[1].linked and is_home(row.steps[1].name)
+
+
+def _is_pager_or_sentence(row: Row) -> bool:
+    name, after = row.steps[0].name, row.after
+    if name and (not LETTER.search(name) or (is_paging(name) and not is_home(name))):
+        return True
+    return bool(row.before and after and not (after.gap.new_block or after.gap.new_line))
+
+
 def crumbs_of(row: Row, resolve: Resolve) -> tuple[Crumb, ...]:
     labels = (Crumb(label, None) for label in row.labels)
     crumbs = (*labels, *(crumb_of(step, resolve) for step in row.steps))
-    if len(crumbs) < 2 or row.labels or not row.opens_with_picture:
+    if (
+        len(crumbs) < 2
+        or row.labels
+        or LETTER.search("".join(map(str, row.steps[0].element.itertext())))
+    ):
         return crumbs
     # A house or a logo ahead of the link to the home page is no step of its own.
     repeated = crumbs[1].url == crumbs[0].url or (not crumbs[0].name and is_home(crumbs[1].name))
@@ -69,7 +91,7 @@ def crumb_of(step: Step, resolve: Resolve) -> Crumb:
 def slot_of(link: Element) -> int:
     """A number for a place in a template. A first class names a part; later ones, its state."""
     path = [
-        f"{above.tag} {above.get('id', '')} {above.get('class', '').strip().partition(' ')[0]}"
+        f"{above.tag!s} {above.get('id', '')} {above.get('class', '').strip().partition(' ')[0]}"
         for above in islice(link.iterancestors(), 3)
         if above.tag != "body"
     ]

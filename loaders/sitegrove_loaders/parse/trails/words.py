@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from lxml import etree
+
 ARROWS = ">»›→≫＞▶►▸▹▷❯❭⟩〉》➔➜➤⇒⟶˃‣⏵"
 SLASHES = "/\\／⁄∕"
 DASHES = "-–—－"
@@ -66,6 +68,9 @@ class Hint:
     MENU = 4
     OTHER = 8
     CURRENT = 16
+    POPUP = 32
+    ICON = 64
+    SPOKEN = 128  # for screen readers only
 
 
 _HINTS = {
@@ -85,6 +90,9 @@ _HINTS = {
         r"|btn|button"
     ),
     Hint.CURRENT: re.compile(r"current|active|last"),
+    Hint.POPUP: re.compile(r"drop-?down-?(?:menu|content|list)|sub-?menu|popup|flyout|tooltip"),
+    Hint.ICON: re.compile(r"material-|\bicons?\b"),
+    Hint.SPOKEN: re.compile(r"sr-only|visually-?hidden|screen-?reader|show-for-sr|-invisible"),
 }
 # Templates repeat their names on every page, so what is made of a name is kept.
 _remembered = lru_cache(maxsize=1 << 13)
@@ -94,6 +102,11 @@ _remembered = lru_cache(maxsize=1 << 13)
 def hints_in(names: str | None) -> int:
     lowered = (names or "")[:200].lower()
     return sum(bit for bit, pattern in _HINTS.items() if pattern.search(lowered))
+
+
+def hints_of(element: etree._Element) -> int:
+    get = element.get
+    return hints_in(get("class")) | hints_in(get("id")) | hints_in(get("aria-label"))
 
 
 @_remembered
@@ -119,9 +132,9 @@ def letters(text: str) -> str:
 
 def sign_kind(sign: str) -> str:
     """What a separator is like: arrow, slash, dash, bar, backward, dot, other, or "" if empty."""
-    if not sign:
+    if sign in ("", "…", "..."):  # an ellipsis stands for steps that are folded away
         return ""
-    if sign[-1] in ARROWS or sign[0] in ARROWS or sign == "::":
+    if sign[-1] in ARROWS or sign[0] in ARROWS:
         return "arrow"
     return _KINDS.get(sign[0], "other")
 

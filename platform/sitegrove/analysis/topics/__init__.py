@@ -6,7 +6,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from sitegrove.analysis.topics.evidence import Evidence, address_of
-from sitegrove.analysis.topics.from_links import menu_evidence, site_map_evidence, tree_evidence
+from sitegrove.analysis.topics.from_links import (
+    find_site_maps,
+    menu_evidence,
+    site_map_evidence,
+    tree_evidence,
+)
 from sitegrove.analysis.topics.from_trails import trail_evidence
 from sitegrove.analysis.topics.structure import repair
 from sitegrove.analysis.trees import top_down
@@ -31,10 +36,11 @@ def induce_forest(
     sources = [trail_evidence(capture, trails, keys, listings)]
     placed = {page for page, key in sources[0].filed if key != keys[capture.root]}
     if len(placed) < _ENOUGH_TRAILS * len(keys):
-        sources += [site_map_evidence(capture, keys), menu_evidence(capture, keys)]
+        maps = find_site_maps(capture)
+        sources += [site_map_evidence(capture, keys, maps), menu_evidence(capture, keys)]
         known = {key for source in sources for key in source.structure.topics}
         known.update(keys[page] for page in listings)
-        sources.append(tree_evidence(capture, tree.parent, keys, known))
+        sources.append(tree_evidence(capture, tree.parent, keys, known, maps))
     return _assemble(capture, sources, keys, tree.parent)
 
 

@@ -22,11 +22,12 @@ _MENU_SHARE = 0.3  # of the site's pages, on which an entry must stand
 
 
 def tree_evidence(
-    capture: Capture, parent: Ints, keys: list[str], topics: Container[str]
+    capture: Capture, parent: Ints, keys: list[str], topics: Container[str], maps: list[int]
 ) -> Evidence:
     """The pages with children, and the further `topics`, each under its parent in the tree."""
     evidence = Evidence("tree")
-    parents = parent.tolist()
+    # A site map lists everything, so a page that only it links to belongs to no section.
+    parents = np.where(np.isin(parent, maps), capture.root, parent).tolist()
     heads = {
         keys[above] for n, above in enumerate(parents) if above >= 0 and keys[above] != keys[n]
     }
@@ -48,14 +49,18 @@ def menu_evidence(capture: Capture, keys: list[str]) -> Evidence:
     return _nesting("menu", capture, keys, in_menu | nested, needed)
 
 
-def site_map_evidence(capture: Capture, keys: list[str]) -> Evidence:
-    """The headings of the pages that call themselves a site map."""
-    maps = [
+def find_site_maps(capture: Capture) -> list[int]:
+    """The pages that call themselves a site map."""
+    return [
         number
         for number, page in enumerate(capture.pages)
         if _SITE_MAP.match(page.head.heading or page.head.title)
         or _SITE_MAP.match(page.url.rstrip("/").rpartition("/")[2])
     ]
+
+
+def site_map_evidence(capture: Capture, keys: list[str], maps: list[int]) -> Evidence:
+    """The entries of site maps that have further entries under them."""
     rows = capture.occurrences
     listed = np.isin(rows["source"], maps) & ~rows["template"] & (rows["region"] == Region.CONTENT)
     evidence = _nesting("sitemap", capture, keys, listed, 1)
