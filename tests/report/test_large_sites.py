@@ -92,6 +92,8 @@ def test_a_view_draws_only_a_part(reader, route):
     if route.startswith("tree"):
         page.wait_for_selector(".slice")
         assert reader.texts(".twig")[0] == "Page 000000 100,000"
+    if route.startswith("flows"):
+        assert reader.texts(".notice")[0].startswith("These are the first 20,000 of ")
     assert page.locator("body *").count() < MOST_ELEMENTS
 
 
@@ -117,7 +119,7 @@ def test_a_long_finding_is_cut_and_says_how_to_get_the_rest(reader):
     assert reader.texts("#query-orphans") == ["Orphan pages 100,000"]
     assert reader.texts(".notice code") == ["sitegrove query orphans --site large"]
     page.get_by_role("button", name="Next").click()
-    assert reader.texts(".pager [role=status]") == [f"51 to 100 of {MAX_ROWS:,} rows"]
+    assert reader.texts(".pager [role=status]") == [f"26 to 50 of {MAX_ROWS:,} rows"]
 
 
 def test_trails_that_name_each_other_still_have_a_place():

@@ -154,13 +154,14 @@ def _subjects(snapshot: Snapshot) -> dict[str, object]:
     misfit[misfit] = [subject_of(scores) >= 0 for scores in subjects.own[misfit]]
     top, scores = _leaders(subjects.merged, _PAGE_DOMAINS)
     section_top, section_scores = _leaders(subjects.accumulated[heads], _SECTION_DOMAINS)
+    scored = subjects.merged.max(axis=1) > analysis.settings.verdict_floor
     strength = subjects.own.max(axis=1) * subjects.weight
     subsite = np.full(len(top), -1)
     for number, found in enumerate(subjects.subsites):
         subsite[list(found.pages)] = number
     return {
         "domains": domains,
-        "subject": np.where(subjects.merged.max(axis=1) > 0, top[:, 0], _UNKNOWN),
+        "subject": np.where(scored, top[:, 0], _UNKNOWN),
         "topDomains": top,
         "topScores": scores,
         "ownSubject": own_subject,

@@ -14,7 +14,7 @@ const VIEWS = {
 };
 
 const [main, panel, tabs] = ["view", "panel", "tabs"].map((id) => document.getElementById(id));
-const shown = { name: null, address: null, view: null, page: -1, opener: null };
+const shown = { name: null, address: null, view: null, page: -1, opener: null, width: 0 };
 
 function showView(name, options) {
   const focused = document.activeElement;
@@ -78,8 +78,11 @@ document.getElementById("skip").addEventListener("click", () => main.focus());
 darkSystem.addEventListener("change", redrawChart);
 addEventListener("hashchange", follow);
 addEventListener("keydown", ({ key }) => key === "Escape" && !panel.hidden && go({ page: null }));
-addEventListener("resize", () => {
+new ResizeObserver(([{ contentRect }]) => {
+  const before = shown.width;
+  shown.width = contentRect.width;
+  if (!before || before === shown.width) return;
   clearTimeout(resizing);
-  resizing = setTimeout(redrawChart, 150);
-});
+  resizing = setTimeout(redrawChart, 100);
+}).observe(main);
 follow();

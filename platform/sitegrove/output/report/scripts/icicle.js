@@ -59,20 +59,19 @@ async function drawIcicle(element, { tree, top, colourOf, choose }) {
   };
   const caption = (cell) => {
     const room = (height * cell.size) / cells[0].size;
-    const name = room < 15 ? "" : plotlyText(shortened(nameOf(cell), letters));
+    const name = room < 16 ? "" : plotlyText(shortened(nameOf(cell), letters));
     const sized = room > 44 && cell.size > (cell.folded ?? 1);
     return sized ? `<b>${name}</b><br>${counted(cell.size, "page")}` : name;
   };
   const { fontFamily, backgroundColor } = getComputedStyle(element);
   const font = { family: fontFamily, size: 12, color: "#17211c" };
-  const drawn = columns ? cells.slice(1) : cells;
   const trace = {
     type: "icicle",
-    ids: drawn.map((_, at) => `cell${at + 1}`),
-    parents: drawn.map(({ above }) => (above ? `cell${above}` : "")),
-    labels: drawn.map((cell) => plotlyText(shortened(nameOf(cell), 80))),
-    values: drawn.map((cell) => cell.size),
-    text: drawn.map(caption),
+    ids: cells.map((_, at) => `cell${at}`),
+    parents: cells.map(({ above }) => (above === null ? "" : `cell${above}`)),
+    labels: cells.map((cell) => plotlyText(shortened(nameOf(cell), 80))),
+    values: cells.map((cell) => cell.size),
+    text: cells.map(caption),
     textinfo: "text",
     textfont: font,
     branchvalues: "total",
@@ -80,21 +79,24 @@ async function drawIcicle(element, { tree, top, colourOf, choose }) {
     pathbar: { visible: false },
     leaf: { opacity: 1 },
     marker: {
-      colors: drawn.map((cell) => cell.colour),
+      colors: cells.map((cell) => cell.colour),
       line: { color: backgroundColor, width: 1 },
     },
     hovertemplate: "<b>%{label}</b><br>Pages: %{value:,}<extra></extra>",
     hoverlabel: { bgcolor: "#17211c", bordercolor: "#17211c", font: { ...font, color: "#fff" } },
   };
+  // The top cell would take a whole column to say little. Only the saved picture shows it.
+  const cropped = columns && Math.round(width / columns);
+  element.style.setProperty("--cropped", `${cropped}px`);
   const layout = {
-    width,
+    width: width + cropped,
     height,
     margin: { t: 0, r: 0, b: 0, l: 0 },
     paper_bgcolor: backgroundColor,
   };
   await plotly.newPlot(element, [trace], layout, { displayModeBar: false });
   element.on("plotly_icicleclick", ({ points }) => {
-    choose(drawn[points[0].pointNumber].node);
+    choose(cells[points[0].pointNumber].node);
     return false; // the address does the zooming, so that Back undoes it
   });
 }

@@ -19,11 +19,12 @@ class Outline {
     this.draw();
   }
 
-  /** Open the top levels for as long as they fit in about `rows` lines. */
-  unfold(rows) {
+  /** Open the top levels while they fit in `rows` lines, except branches wider than `widest`. */
+  unfold(rows, widest = OUTLINE_BATCH) {
     const queue = [this.top];
     for (const node of queue) {
       const children = this.tree.children(node).slice(0, OUTLINE_BATCH);
+      if (children.length > widest && node !== this.top) continue;
       if (queue.length + children.length > rows) break;
       this.open.add(node);
       queue.push(...children);

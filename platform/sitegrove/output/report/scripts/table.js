@@ -1,6 +1,6 @@
 // A table that sorts, filters, pages and downloads its rows.
 
-const TABLE_PAGE = 50;
+const TABLE_PAGE = 25;
 const collator = new Intl.Collator("en", { numeric: true });
 
 function cellText(value) {

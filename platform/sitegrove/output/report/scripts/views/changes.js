@@ -32,7 +32,7 @@ function changesView(options) {
       tree.children(node).length > 0 && el("span.number", figure(tree.size[node])),
     ],
   });
-  outline.unfold(80);
+  outline.unfold(60, 10);
   const choices = Object.fromEntries(["all", ...kinds].map((kind) => [kind, capitalized(kind)]));
   const tableCard = (table) =>
     card(table.title, table.rows.length ? dataTable(table) : empty("None."));

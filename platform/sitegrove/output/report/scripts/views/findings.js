@@ -56,5 +56,9 @@ function findingsView(options) {
         chosen ? findingDetail(chosen) : empty("No query has an answer."),
       ),
     ],
+    draw() {
+      const current = document.querySelector(".menu [aria-current]"); // on a phone, the menu scrolls
+      if (current) current.parentElement.scrollTop = current.offsetTop - 80;
+    },
   };
 }

@@ -1,6 +1,7 @@
 // Flows: how the sections under one section link to each other.
 
 const FLOW_SECTIONS = 14; // the rest share a row and a column
+const FLOW_LINKS = 20_000; // listed for one cell; sorting many more would stall the page
 
 /** The matrix's groups, and each page's group. */
 function flowGroups(at) {
@@ -78,7 +79,13 @@ function flowLinks(title, links) {
     isTemplate(link),
   ];
   const columns = ["from", "to", "anchor", "position", "template"];
-  return card(title, dataTable({ name: "flow", columns, rows: links.map(row) }));
+  const rows = links.slice(0, FLOW_LINKS).map(row);
+  const notice = `These are the first ${figure(rows.length)} of ${counted(links.length, "link")}.`;
+  return card(
+    title,
+    links.length > rows.length && el("p.notice", notice),
+    dataTable({ name: "flow", columns, rows }),
+  );
 }
 
 function flowsView(options) {

@@ -39,7 +39,10 @@ function pageSearch(outline) {
 
 function treeView(options) {
   const kind = nameIn(options.by, TREES);
-  const colour = nameIn(options.colour ?? (data.subsites.length ? "subject" : "role"), COLOURINGS);
+  const colour = nameIn(
+    options.colour ?? (data.sections[0].subject === MIXED ? "subject" : "role"),
+    COLOURINGS,
+  );
   const tree = TREES[kind]();
   const top = numberIn(options.at, tree.parent.length, tree.root);
   const colourOf = (node) => (isPage(node) ? COLOURINGS[colour](node)[1] : GREY);
@@ -81,6 +84,7 @@ function treeView(options) {
       ),
       el(
         "div.columns.narrow-first",
+        { style: `--pages:${tree.size[top] > 50 ? 0 : tree.size[top]}` }, // room to name a few
         el("div.pane", search.input, search.results, outline.element),
         el("div.pane", crumbs(tree.path(top), zoomLink), chart, legend(COLOURINGS[colour])),
       ),
