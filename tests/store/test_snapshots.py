@@ -65,7 +65,6 @@ def test_the_size_of_batches_changes_nothing(store, stored, site_name, monkeypat
     for module, name in [
         (batches, "_NODES"),
         (batches, "_RELATIONSHIPS"),
-        (fact_rows, "_PAGES"),
         (fact_rows, "_LINKS"),
         (reading, "_TEXTS"),
     ]:
@@ -78,6 +77,12 @@ def test_the_size_of_batches_changes_nothing(store, stored, site_name, monkeypat
     before = serials(store, site_name)
     store.delete(site_name)
     assert [nodes_left(store, serial) for serial in before] == [0, 0]
+
+
+def test_long_texts_and_lists_of_addresses_make_batches_shorter():
+    pages = batches.page_batches([({}, 0, "x" * 2_000_000)] * 5)
+    links = batches.relationship_batches([(0, 1, "NAV_TO", {"urls": ["x"] * 5_000})] * 5)
+    assert [len(batch.parameters["rows"]) for batch in (*pages, *links)] == [2, 2, 1] * 2
 
 
 def test_a_site_is_listed_with_its_current_snapshot(store, stored):

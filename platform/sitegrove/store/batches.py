@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sitegrove.store.database import Row
 from sitegrove.store.keys import Block, first_key
 
 Relationship = tuple[int, int, str, Row]  # the keys of its ends, its type and its properties
 
+_T = TypeVar("_T")
 _NODES = 2_000
+_CHARACTERS_A_NODE = 2_000
 _RELATIONSHIPS = 10_000
 
 
@@ -50,10 +51,24 @@ def property_batches(rows: Iterable[tuple[int, Row]]) -> Iterator[Batch]:
 
 
 def relationship_batches(rows: Iterable[Relationship]) -> Iterator[Batch]:
-    return _cut("write/relationships", rows, _RELATIONSHIPS)
+    """A link to a host counts once for each address that it holds."""
+    return _cut("write/relationships", rows, _RELATIONSHIPS, lambda r: len(r[3].get("urls", [r])))
 
 
-def _cut(statement: str, rows: Iterable[object], size: int) -> Iterator[Batch]:
-    remaining = iter(rows)
-    while batch := list(islice(remaining, size)):
+def page_batches(rows: Iterable[tuple[Row, int, str]]) -> Iterator[Batch]:
+    """A row is a page's properties, the key of its text, and the text."""
+    return _cut("write/pages", rows, _NODES, lambda row: 1 + len(row[2]) // _CHARACTERS_A_NODE)
+
+
+def _cut(
+    statement: str, rows: Iterable[_T], size: int, weigh: Callable[[_T], int] = lambda _: 1
+) -> Iterator[Batch]:
+    batch, weight = [], 0
+    for row in rows:
+        batch.append(row)
+        weight += weigh(row)
+        if weight >= size:
+            yield Batch(statement, {"rows": batch})
+            batch, weight = [], 0
+    if batch:
         yield Batch(statement, {"rows": batch})

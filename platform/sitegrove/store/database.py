@@ -22,6 +22,8 @@ Transaction = neo4j.ManagedTransaction
 _T = TypeVar("_T")
 
 _URI = re.compile(r"(?i)(bolt|neo4j)(\+s|\+ssc)?://([\w.-]+|\[[\w:.%]+\])(:\d+)?/?(\?[^\s@]*)?")
+_OLDEST = (5, 26)  # labels and types as parameters
+_TOO_OLD = "sitegrove needs Neo4j 5.26 or later."
 _ANSWER_SECONDS = 3.5
 _PRIVATE_ANSWER_SECONDS = 60.0  # it is known to be up, and only ever slow
 _RETRY_SECONDS = 4.0
@@ -34,11 +36,19 @@ class StoreError(SitegroveError):
     """Neo4j cannot be used, or does not hold what was asked for."""
 
 
+class _Unprinted(list[Any]):
+    """The driver formats parameters for its log even when that is off, which doubles its CPU."""
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} items>"
+
+
 def start(transaction: Transaction, name: str, parameters: Row) -> neo4j.Result:
     """Start a statement file within a transaction."""
+    quiet = {n: _Unprinted(v) if isinstance(v, list) else v for n, v in parameters.items()}
     # Each load upsets the statistics, and planning anew costs more than most statements do.
     # Index hints keep the first plan right at every size.
-    return transaction.run(f"CYPHER 5 replan=skip\n{statement(name)}", parameters)
+    return transaction.run(f"CYPHER 5 replan=skip\n{statement(name)}", quiet)
 
 
 def run(transaction: Transaction, name: str, /, **parameters: object) -> list[Row]:
@@ -116,19 +126,18 @@ class Database:
 
     def _verify(self) -> None:
         """Log in under one deadline. The driver's own are for each address, and omit DNS."""
-        outcome: Future[None] = Future()
+        outcome: Future[str] = Future()
 
         def log_in() -> None:
             try:
-                self._driver.verify_connectivity()
-                outcome.set_result(None)
+                outcome.set_result(self._driver.get_server_info().agent)
             except Exception as error:
                 outcome.set_exception(error)
 
         threading.Thread(target=log_in, daemon=True).start()
         private = self._connection.browser_url is not None
         try:
-            outcome.result(_PRIVATE_ANSWER_SECONDS if private else _ANSWER_SECONDS)
+            agent = outcome.result(_PRIVATE_ANSWER_SECONDS if private else _ANSWER_SECONDS)
         except exceptions.Neo4jError as error:
             raise self._refusal(error) from None
         except UnicodeEncodeError:
@@ -136,6 +145,8 @@ class Database:
         except (exceptions.DriverError, OSError, ValueError, OverflowError) as error:
             advice = "See `sitegrove server logs`." if private else _advice(error)
             raise StoreError(f"No Neo4j answers at {self._connection.uri}. {advice}") from None
+        if (version := tuple(map(int, re.findall(r"[/.](\d+)", agent)[:2]))) and version < _OLDEST:
+            raise StoreError(f"{_TOO_OLD} The server at {self._connection.uri} is {agent}.")
 
     def _refusal(self, error: exceptions.Neo4jError) -> StoreError:
         code, uri = error.code or "", self._connection.uri
@@ -168,6 +179,8 @@ def _advice(error: BaseException) -> str:
     said = f"{error} {error.__cause__}".lower()
     if "looks like http" in said:
         return "That is an HTTP port; NEO4J_URI needs the Bolt port, usually 7687."
+    if isinstance(error, exceptions.ConfigurationError):  # it lacks an option of the driver
+        return _TOO_OLD
     if "certificate" in said:
         return "Its certificate is not trusted; bolt+ssc:// accepts a self-signed one."
     return "Check NEO4J_URI, or unset it to use the private server."

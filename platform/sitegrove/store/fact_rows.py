@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from sitegrove.store.batches import (
     Place,
     Relationship,
     node_batches,
+    page_batches,
     relationship_batches,
 )
 from sitegrove.store.database import Row
@@ -20,8 +21,6 @@ from sitegrove_loaders.capture.facts import Capture, PageFacts, Rows
 from sitegrove_loaders.kinds import Kind
 from sitegrove_loaders.records import Region
 
-_PAGES = 2_000
-_TEXT_CHARACTERS = 4_000_000
 _LINKS = 20_000
 _KINDS = [kind.name for kind in Kind]
 _POSITIONS = [region.name.lower() for region in Region]
@@ -59,7 +58,8 @@ class FactRows:
             for resource in capture.resources
         )
         hosts = ({"name": name} for name in self._hosts)
-        yield from self._pages()
+        pages = place.keyed(Block.PAGE, map(self._page, capture.pages))
+        yield from page_batches(zip(pages, count(place.first(Block.TEXT)), capture.texts))
         yield from node_batches(
             chain(place.keyed(Block.RESOURCE, resources), place.keyed(Block.HOST, hosts))
         )
@@ -77,19 +77,6 @@ class FactRows:
                 self._redirects(),
             )
         )
-
-    def _pages(self) -> Iterator[Batch]:
-        place, texts = self._place, self._capture.texts
-        pages = place.keyed(Block.PAGE, map(self._page, self._capture.pages))
-        rows, characters = [], 0
-        for key, (page, text) in enumerate(zip(pages, texts, strict=True), place.first(Block.TEXT)):
-            rows.append((page, key, text))
-            characters += len(text)
-            if len(rows) == _PAGES or characters > _TEXT_CHARACTERS:
-                yield Batch("write/pages", {"rows": rows})
-                rows, characters = [], 0
-        if rows:
-            yield Batch("write/pages", {"rows": rows})
 
     def _page(self, page: PageFacts) -> Row:
         head = page.head

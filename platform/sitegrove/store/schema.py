@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import re
-
 from sitegrove.store.database import Database, StoreError, Transaction
 from sitegrove_cypher import statement
 
 FORMAT = 1
-_OLDEST_SERVER = (5, 26)  # labels and types as parameters
 
 
 def prepare(database: Database) -> None:
@@ -23,10 +20,6 @@ def prepare(database: Database) -> None:
 
 
 def _set_up(database: Database) -> None:
-    version = database.read("schema/server_version")[0]["version"]
-    if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_SERVER:
-        raise StoreError(f"sitegrove needs Neo4j 5.26 or later, and this server is {version}.")
-
     def create(transaction: Transaction) -> None:
         for command in statement("schema/indexes").split(";\n"):
             transaction.run(command).consume()
