@@ -169,6 +169,14 @@ def test_a_capped_crawl_does_not_depend_on_timing(site, tmp_path, order):
     assert (list(first.pages), first.misses) == (list(second.pages), second.misses)
 
 
+def test_topics_order_takes_the_site_map_and_then_a_page_of_each_folder(site, crawl):
+    news = [f"/news/{letter}" for letter in "abcdefghijkl"]
+    site.routes = {"/": page("Home", *news, "sitemap.html"), "*": page("Leaf")}
+    site.routes["/sitemap.html"] = page("Map", "/tea/a", "/tea/b", "/jam/a", "/jam/b")
+    pages = crawl(order="topics", concurrency=1, max_pages=6).pages
+    assert set(pages) == {"/", "/sitemap.html", "/news/a", "/news/b", "/tea/a", "/jam/a"}
+
+
 def filters_in_query(request):
     chosen = set(request.target.partition("?")[2].split("&")) - {""}
     more = (sorted({*chosen, f"{name}={value}"}) for name in "abcde" for value in "xyz")
@@ -229,6 +237,15 @@ def test_linked_pages_come_before_those_only_in_a_sitemap(site, crawl):
     site.routes = TREE | {"/robots.txt": robots("Sitemap: /map.xml"), "/map.xml": listed}
     site.routes["*"] = page("Orphan")
     assert set(crawl(max_pages=6).pages) == set(TREE)
+
+
+def test_sitemaps_are_read_only_as_far_as_the_cap_can_use_them(site, crawl, monkeypatch):
+    monkeypatch.setattr("sitegrove_loaders.crawl.crawler._LEAST_LISTED", 0)
+    maps = {f"/{n}.xml": urlset(*(f"{site.origin}/{n}{name}" for name in "abcd")) for n in range(9)}
+    site.routes = {"/robots.txt": robots(*(f"Sitemap: {path}" for path in maps)), **maps}
+    site.routes["*"] = page("Any")
+    assert "only up to 4 addresses" in crawl(max_pages=2).origin.notes[0]
+    assert "/2.xml" not in site.asked
 
 
 def test_the_start_may_be_a_sitemap(site, crawl):

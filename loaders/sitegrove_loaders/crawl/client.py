@@ -116,7 +116,12 @@ class Client:
                 break
             answer = self._robots_answer(address)
             if isinstance(answer, Miss):
-                return answer
+                failed = answer.state is State.FAILED
+                return (
+                    replace(answer, reason=f"{answer.reason} (for robots.txt)")
+                    if failed
+                    else answer
+                )
             if answer.status >= 500 or answer.status == 429:
                 reason = f"robots.txt answers {status_text(answer.status)}, which bars every page"
                 return Miss(url, State.BLOCKED, reason)
@@ -179,13 +184,13 @@ class Client:
         if asked is None and answer.status < 500 and answer.status not in BUSY:
             return 0
         if not tried or answer.status == 429:
-            self.pace.note_trouble(started)
+            self.pace.note_trouble(started, severe=answer.status in BUSY)
         if asked is None:
             return 3 if answer.status in BUSY else 1
         if asked > MAX_WAIT:
             return 0
         self.pace.pause(asked)
-        return 4 if asked <= 5 else 2
+        return 4 if asked <= 5 else 1
 
 
 def _is_page(answer: Answer, wanted: Wanted) -> bool:

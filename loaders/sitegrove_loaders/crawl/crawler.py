@@ -12,7 +12,7 @@ from pathlib import Path
 
 from sitegrove_loaders.crawl import start
 from sitegrove_loaders.crawl.answers import Answer, interpret
-from sitegrove_loaders.crawl.causes import NEARLY_EMPTY, Findings, explain_start, is_login
+from sitegrove_loaders.crawl.causes import Findings, explain_start, is_login
 from sitegrove_loaders.crawl.client import BUSY, OUT_OF_TIME, PAGE, Client
 from sitegrove_loaders.crawl.frontier import Visit
 from sitegrove_loaders.crawl.journal import Journal
@@ -27,6 +27,7 @@ from sitegrove_loaders.sitemaps import Sitemap
 from sitegrove_loaders.urls import folder_of, in_scope, normalize, origin_of, resolve
 
 _FAILURES_BEFORE_PROBE = 12
+_LEAST_LISTED = 50_000
 
 
 def crawl(
@@ -119,6 +120,8 @@ class _Run:
         for miss in self._unread_sitemaps:
             if miss.state is State.FAILED and miss.url not in walk.frontier.known:
                 self._sink(miss)
+            elif miss.reason == OUT_OF_TIME:
+                findings.see(miss)
         if not walk.pages:
             nothing = Miss(arrival.url, State.FAILED, "it leads to no page")
             raise SourceError(explain_start(findings.first_miss or nothing))
@@ -128,8 +131,6 @@ class _Run:
             self._client.journal.mark_fetched()
         partial = self._why_partial(findings)
         causes = [] if partial else findings.notes(self._options.render)
-        if causes and walk.pages <= NEARLY_EMPTY:
-            self._client.journal.abandon()
         notes = (*causes, *self._notes, *self._journal_notes())
         robots_ignored = self._options.ignore_robots
         return Origin(
@@ -187,19 +188,23 @@ class _Run:
         robots = self._client.robots(root)
         named = robots.sitemaps if isinstance(robots, Robots) else ()
         urls = (resolve(f"{origin_of(root)}/", text) for text in named)
-        for url in self._read_sitemaps(root, filter(None, urls)):
-            if in_scope(walk.scope, url):
-                self._sink(Listed(url))
-                walk.add_listed(url)
+        for url in self._read_sitemaps(root, filter(None, urls), walk.scope):
+            self._sink(Listed(url))
+            walk.add_listed(url)
 
-    def _read_sitemaps(self, site_url: str, urls: Iterable[str]) -> list[str]:
+    def _read_sitemaps(
+        self, site_url: str, urls: Iterable[str], scope: Scope | None = None
+    ) -> list[str]:
         pages: dict[str, None] = {}
         unread: list[Miss] = []
         new = [url for url in urls if url not in self._sitemaps]
         for url, found in start.read_sitemaps(self._client, site_url, new):
             self._sitemaps.add(url)
+            if len(pages) >= (enough := max(_LEAST_LISTED, 2 * self._options.max_pages)):
+                self._notes.append(f"Sitemaps were read only up to {enough:,} addresses.")
+                break
             if isinstance(found, Sitemap):
-                pages |= dict.fromkeys(found.pages)
+                pages |= {page: None for page in found.pages if not scope or in_scope(scope, page)}
                 self._progress(f"Reading sitemaps: {len(pages):,} addresses")
             else:
                 unread.append(replace(found, url=url))

@@ -39,7 +39,7 @@ class Frontier:
         self._order = order
         self._by_level = by_level
         self._heap: list[tuple[int, int, float, int, Visit]] = []
-        self._waiting: dict[str, tuple[int, float]] = {}  # tier and promise
+        self._waiting: dict[str, tuple[Visit, int, float]] = {}  # with its tier and promise
         self._listed: set[str] = set()  # waiting, and so far known only from a sitemap
         self._kinds: Counter[tuple[str, ...]] = Counter()
         self._offers = 0
@@ -61,6 +61,16 @@ class Frontier:
         if url not in self.known and url not in self._listed:
             self._listed.add(url)
             self._push(Visit(url, 1), _LISTED_TIER, 0.0)
+
+    def is_waiting(self, url: str) -> bool:
+        return url in self._waiting
+
+    def promote(self, url: str, promise: float) -> None:
+        """Move an address forward within its tier, if it waits and `promise` is higher."""
+        if url in self._waiting:
+            visit, tier, before = self._waiting[url]
+            if promise > before:
+                self._push(visit, tier, promise)
 
     def claim(self, url: str) -> bool:
         """Take an address out of turn. False if it has been taken before."""
@@ -90,7 +100,7 @@ class Frontier:
 
     def _push(self, visit: Visit, tier: int, promise: float) -> None:
         self._offers += 1
-        self._waiting[visit.url] = tier, promise
+        self._waiting[visit.url] = visit, tier, promise
         rank = {"breadth": visit.depth, "depth": -visit.depth, "topics": -promise}[self._order]
         level = visit.depth if self._by_level else 0
         heapq.heappush(self._heap, (level, tier, rank, self._offers, visit))

@@ -102,6 +102,7 @@ class Journal:
                 self._earlier |= _index(crawl)
             self._saved = _index(self._crawl)
             self._crawl.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (self._crawl / _FETCHED).unlink(missing_ok=True)  # this run may find more to fetch
             self._path = self._crawl / f"{_new_name()}.warc.gz"
             self._claim = _claim_on(self._path)
             self._claim.acquire()
@@ -137,11 +138,6 @@ class Journal:
         with self._writing():
             os.fsync(self._file.fileno())
             (self._crawl / _FETCHED).touch()
-
-    def abandon(self) -> None:
-        """Make the next run start afresh, since the site or the options have to change first."""
-        with suppress(OSError):
-            (self._crawl / _CLOSED).touch()
 
     def close(self, discard: bool = False) -> None:
         """Let go of this run's file. It is removed if it holds no answer, or on `discard`."""
@@ -217,6 +213,8 @@ def _claim_on(part: Path) -> FileLock:
 
 def _in_use(part: Path) -> bool:
     claim = _claim_on(part)
+    if not os.path.exists(claim.lock_file):
+        return False
     try:
         claim.acquire()
     except Timeout:

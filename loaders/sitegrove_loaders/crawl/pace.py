@@ -63,10 +63,10 @@ class Pace:
         # The usual time creeps up, so that a server that stays slow is not shunned for ever.
         self._usual = max(0.001, min(self._recent, self._usual * 1.05))
 
-    def note_trouble(self, started: float) -> None:
+    def note_trouble(self, started: float, severe: bool = True) -> None:
         """Double the gap, once for all the requests that were in flight together."""
         if started >= self._penalised_at:
             self._penalised_at = time.monotonic()
-            self._penalty = min(
-                _MAX_PENALTY, max(_FIRST_PENALTY, 2 * max(self._penalty, self.delay))
-            )
+            doubled = max(_FIRST_PENALTY, 2 * max(self._penalty, self.delay))
+            most = _MAX_PENALTY if severe else _MAX_PENALTY / 5
+            self._penalty = max(self._penalty, min(most, doubled))

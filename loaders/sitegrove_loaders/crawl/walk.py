@@ -7,10 +7,10 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
-from sitegrove_loaders.crawl.client import MAX_REDIRECTS
+from sitegrove_loaders.crawl.client import BARRED, MAX_REDIRECTS
 from sitegrove_loaders.crawl.frontier import Frontier, Visit
 from sitegrove_loaders.crawl.options import CrawlOptions
-from sitegrove_loaders.crawl.outline import promises
+from sitegrove_loaders.crawl.outline import Outline
 from sitegrove_loaders.crawl.pipeline import Job
 from sitegrove_loaders.records import Miss, Page, Redirect, Scope, Sink, State
 from sitegrove_loaders.urls import MAX_URL_LENGTH, in_scope
@@ -19,6 +19,7 @@ MAX_REPEATS = 12  # of one step in a path
 TOO_DEEP = "beyond --max-depth"
 CAPPED = "beyond --max-pages"
 
+_ECHO = "a relative link on a page that repeats itself at ever deeper paths"
 _MOST_AHEAD = 512
 _LOG_OUT = re.compile(r"[/?&=](?:log|sign)[-_]?(?:out|off)(?:[/?&=]|\.(?!html?\b)|$)", re.I)
 _ENCODED_CLIMB = re.compile(r"(?:/|%2F|%5C)\.\.(?:%2F|%5C|;)|(?:%2F|%5C)\.\.(?:/|$)")
@@ -45,6 +46,7 @@ class Walk:
         self._exclude = [re.compile(pattern) for pattern in options.exclude]
         names = {header.partition(":")[0].lower() for header in options.headers}
         self._logged_in = bool(options.cookies) or "cookie" in names
+        self._outline = Outline(self.frontier) if options.order == "topics" else None
         self._redirected: deque[Visit] = deque()
         self._left: dict[str, str] = {}  # the reason, unless the address is reached after all
 
@@ -89,7 +91,7 @@ class Walk:
         left = {url: why for url, why in self._left.items() if url not in self.frontier.known}
         for url, reason in (left | waiting).items():
             if is_barred(url):
-                self._sink(Miss(url, State.BLOCKED, "barred by robots.txt"))
+                self._sink(Miss(url, State.BLOCKED, BARRED))
             else:
                 self._sink(Miss(url, State.NOT_FETCHED, reason))
 
@@ -98,28 +100,28 @@ class Walk:
 
     def _expand(self, job: Job, page: Page) -> None:
         visit, frontier, head = job.visit, self.frontier, page.head
-        copies = visit.copies + 1 if job.digest and job.digest == visit.digest else 0
         if page.refresh and page.refresh not in frontier.known and self._admits(page.refresh):
             # A stub is no click: its target stands in its place.
             frontier.offer(Visit(page.refresh, visit.depth), page.url)
-        scores = promises(page) if self._options.order == "topics" else {}
         urls = [link.url for link in page.links]
         urls += filter(None, (head.up, head.previous, head.next, job.refresh[1]))
-        depth, max_depth = visit.depth + 1, self._options.max_depth
-        for url in urls:
-            if url in frontier.known or not self._admits(url):
-                continue
-            if max_depth is not None and depth > max_depth:
-                self._left[url] = TOO_DEEP
-            elif copies >= 2 and url.count("/") > page.url.count("/"):
-                # A server that answers any path alike turns each relative link into a new one.
-                self._left[url] = (
-                    "a relative link on a page that repeats itself at ever deeper paths"
-                )
-            else:
-                frontier.offer(
-                    Visit(url, depth, (), job.digest, copies), page.url, scores.get(url, 0)
-                )
+        known = frontier.known
+        new = [url for url in dict.fromkeys(urls) if url not in known and self._admits(url)]
+        if visit.depth == self._options.max_depth:
+            self._left |= dict.fromkeys(new, TOO_DEEP)
+            return
+        copies = visit.copies + 1 if job.digest and job.digest == visit.digest else 0
+        if copies >= 2:
+            # A server that answers any path alike turns each relative link into a new one.
+            deeper = {url: _ECHO for url in new if url.count("/") > page.url.count("/")}
+            self._left |= deeper
+            new = [url for url in new if url not in deeper]
+        scores = self._outline.promises(page, new) if self._outline else {}
+        for url in new:
+            onward = Visit(url, visit.depth + 1, (), job.digest, copies)
+            frontier.offer(onward, page.url, scores.get(url, 0.0))
+        for url, promise in scores.items():
+            frontier.promote(url, promise)
 
     def _admits(self, url: str) -> bool:
         if not in_scope(self.scope, url) or len(url) > MAX_URL_LENGTH:
