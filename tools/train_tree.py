@@ -8,7 +8,6 @@ SHARED/sites/prepare.py must have prepared both site lists.
 from __future__ import annotations
 
 import argparse
-import gzip
 import tempfile
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -103,16 +102,15 @@ def main() -> None:
     parser.add_argument("shared", type=Path)
     parser.add_argument("--prepared", type=Path, default=Path.home() / ".cache/sitegrove-sites")
     parser.add_argument("--keep", type=Path, help="a folder that keeps parsed sites between runs")
-    parser.add_argument("--folds", type=int, default=15, help="default: one for each real family")
     parser.add_argument("--write", action="store_true", help="replace the shipped model")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         real = real_cases(args.shared, args.prepared, args.keep or Path(scratch), VIEWS)
         cases = [*real, *made_cases(args.shared)]
-    model, held_out = fit_models([Lesson(c) for c in cases if c.view != "published"], args.folds)
+    model, held_out = fit_models([Lesson(c) for c in cases if c.view != "published"])
     if args.write:
         file = Path(logical_tree.__file__).with_name(FILE_NAME)
-        file.write_bytes(gzip.compress(msgspec.json.encode(model), mtime=0))
+        file.write_bytes(msgspec.json.format(msgspec.json.encode(model)) + b"\n")
     outcomes = [measure(case, held_out[case.family]) for case in cases]
     print_parents(outcomes)
     print_calibration(outcomes)

@@ -1,58 +1,37 @@
-"""Fitting the tree model with scikit-learn, with families of sites left out in turn."""
+"""Fitting the tree model, with families of sites left out in turn."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.ensemble import HistGradientBoostingClassifier
+from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 from tree_corpus import Case
 
 from sitegrove.analysis.listings import fold_listings
 from sitegrove.analysis.logical_tree.context import Context
 from sitegrove.analysis.logical_tree.features import Columns, Site
-from sitegrove.analysis.logical_tree.learned import confidence_inputs, shares
-from sitegrove.analysis.logical_tree.model import LEAVES, Booster, Model
-from sitegrove.analysis.logical_tree.pairs import Array, Pairs, pack, ranks
+from sitegrove.analysis.logical_tree.learned import describe_certainty, shares
+from sitegrove.analysis.logical_tree.model import Model, Weights, weigh
+from sitegrove.analysis.logical_tree.pairs import Array, Pairs, pack, per_run, ranks, run_starts
 from sitegrove.analysis.logical_tree.units import find_units
 from sitegrove.analysis.page_tree import build_page_tree
 
 # Pages drawn from each view. Every real site weighs the same, whatever its size.
 DRAWN = {"blind": 140, "opaque": 120}
 DRAWN_FROM_MADE = 40
-BOOSTING = {
-    "max_iter": 160,
-    "learning_rate": 0.1,
-    "max_leaf_nodes": LEAVES,
-    "min_samples_leaf": 60,
-    "l2_regularization": 10.0,
-    "max_features": 0.2,
-    "max_bins": 48,
-    "early_stopping": False,
-    "random_state": 0,
-}
-# Evidence that can only speak for a candidate, or only against it, on any site.
-FOR = """
-    down.strength down.share down.match down.leads down.rarity down.list_match down.list_rarity
-    down.list_deeper down.list_follows down.list_opens down.slot_rarity up.strength up.match
-    up.current mutual higher more_members nesting.share nesting.heading listed.narrowness
-    listed.follows rivals.below sequence.before sequence.nearness sequence.lists_next
-    sequence.lists_previous sequence.fits folder.parent folder.linked folder.used folder.mates
-    folder.same name.shared name.of_parent name.extends name.contained numbering parent.foremost
-    parent.member_share parent.members parent.paginated parent.in_menu first.chance
-    taught.down_slot taught.down_list taught.up_slot taught.up_place taught.children
-    taught.adoption taught.folder taught.nesting taught.heading taught.name neighbours.beside
-    neighbours.around neighbours.folder neighbours.previous neighbours.next
-"""
-AGAINST = """
-    reverse nesting.reverse nesting.elsewhere rivals.above folder.reverse numbering.elsewhere
-    first.reverse first.below_page taught.other_folder
-"""
-DIRECTIONS = dict.fromkeys(FOR.split(), 1) | dict.fromkeys(AGAINST.split(), -1)
+# Evidence speaks for a candidate unless it is named here. No weight may take the other sign.
+AGAINST = ["parent.hub", "parent.archive", "parent.wordy", "down.nested", "down.headed", "down.step", "down.aside", "down.list_prose", "up.step", "up.prose", "rank.reverse", "nesting.reverse", "rivals.above", "rivals.beside", "first.reverse", "rivals.wider", "folder.reverse"]
+EITHER = ["parent.root"]
+# Twenty sites are few, so weights are drawn towards a common prior. These may range further.
+PRIOR, SHRINKAGE = 0.6, 0.002
+RANGES = {
+    "numbering": 8, "folder.tidy": 7, "root.archive": 5, "nesting.share": 2, "parent.archive": 2,
+}  # fmt: skip
+NOISE = 0.003  # keeps a parent that no evidence explains from bending the weights
 
 
 @dataclass(eq=False)
@@ -90,9 +69,9 @@ class Lesson:
         pairs = zip(child.tolist(), parent.tolist(), strict=True)
         return np.array([self.case.paths[above] in self.accepted[page] for page, above in pairs])
 
-    def second(self, booster: Booster) -> Table:
+    def second(self, weights: Weights) -> Table:
         child, parent = self.first.child, self.first.parent
-        chances = shares(child, booster.logits(self.first.columns))
+        chances = shares(child, weigh(weights, self.first.columns))
         return self._table(Context(self.site, Pairs(pack(child, parent), chances)))
 
     def _table(self, source: Site | Context) -> Table:
@@ -102,74 +81,62 @@ class Lesson:
         return Table(child, parent, columns, right, np.isin(child, self.drawn))
 
 
-def fit_booster(tables: Sequence[Table]) -> Booster:
+def fit_ranker(tables: Sequence[Table]) -> Weights:
+    """A conditional logit: a softmax over each page's candidates, which scikit-learn lacks."""
     names = list(tables[0].columns)
+    ranges = np.array([RANGES.get(name, 1) for name in names], np.float32)
+    signs = np.array([-1 if name in AGAINST else int(name not in EITHER) for name in names])
     rows = np.vstack([np.column_stack([t.columns[n][t.drawn] for n in names]) for t in tables])
-    directions = [DIRECTIONS.get(name.removesuffix(".behind"), 0) for name in names]
-    classifier = HistGradientBoostingClassifier(monotonic_cst=directions, **BOOSTING)
-    classifier.fit(rows, np.concatenate([table.right[table.drawn] for table in tables]))
-    booster = _flatten(classifier, names)
-    sample = rows[::50]
-    ours = booster.logits(dict(zip(names, sample.T, strict=True)))
-    if not np.allclose(ours, classifier.decision_function(sample), atol=0.01):
-        raise SystemExit("The flattened trees disagree with scikit-learn's.")
-    return booster
+    right = np.concatenate([table.right[table.drawn] for table in tables])
+    page = np.concatenate([pack(t.child[t.drawn], np.int64(n)) for n, t in enumerate(tables)])
+    solvable = per_run(np.maximum, right, run_starts(page))
+    rows, right, page = rows[solvable] * ranges, right[solvable], page[solvable]
+    starts = run_starts(page)
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        chance = shares(page, (rows @ weights.astype(np.float32)).astype(float))
+        hit = per_run(np.add, chance * right, starts)
+        slope = (chance * (hit - right) / (hit + NOISE)).astype(np.float32) @ rows / len(starts)
+        drift = weights - PRIOR * signs
+        value = -np.log(hit[starts] + NOISE).mean() + SHRINKAGE * drift @ drift
+        return value, slope + 2 * SHRINKAGE * drift
+
+    bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs]
+    fitted = minimize(loss, PRIOR * signs, jac=True, bounds=bounds, options={"maxiter": 60})
+    return dict(zip(names, (fitted.x * ranges).round(3).tolist(), strict=True))
 
 
-def _flatten(classifier: Any, names: list[str]) -> Booster:
-    splits: dict[str, list[tuple[float, int, int]]] = defaultdict(list)
-    leaves: list[list[float]] = []
-
-    def visit(nodes: Array, number: int) -> None:
-        node, values = nodes[number], leaves[-1]
-        if node["is_leaf"]:
-            values.append(round(float(node["value"]), 5))
-            return
-        start = len(values)
-        visit(nodes, node["left"])
-        remaining = 2**LEAVES - 1 - (2 ** len(values) - 2**start)
-        split = float(node["num_threshold"]), len(leaves) - 1, remaining
-        splits[names[node["feature_idx"]]].append(split)
-        visit(nodes, node["right"])
-
-    for (tree,) in classifier._predictors:
-        leaves.append([])
-        visit(tree.nodes, 0)
-        leaves[-1] += [0.0] * (LEAVES - len(leaves[-1]))
-    ordered = {name: sorted(splits[name]) for name in sorted(splits)}
-    return Booster(ordered, leaves, float(classifier._baseline_prediction.item()))
+def fit_confidence(cases: Sequence[tuple[Columns, Array]]) -> Weights:
+    """The chance that a page's best candidate is right."""
+    names = list(cases[0][0])
+    rows = np.vstack([np.column_stack(list(columns.values())) for columns, _ in cases])
+    classifier = LogisticRegression(fit_intercept=False, max_iter=500)
+    classifier.fit(rows, np.concatenate([right for _, right in cases]))
+    return dict(zip(names, classifier.coef_[0].round(3).tolist(), strict=True))
 
 
-def fit_models(lessons: Sequence[Lesson], folds: int) -> tuple[Model, dict[str, Model]]:
-    """The model of all sites, and for each family a model that has not learned from it.
+def fit_models(lessons: Sequence[Lesson]) -> tuple[Model, dict[str, Model]]:
+    """The model of all sites, and for each family of generators a model that left it out.
 
-    The second round learns from first rounds that were themselves held out, as in use.
+    The second round learns from first rounds that left each site's family out, as in real use.
     """
-    families = list(dict.fromkeys(lesson.case.family for lesson in lessons))
-    fold_of = {family: number % folds for number, family in enumerate(families)}
-    fold = [fold_of[lesson.case.family] for lesson in lessons]
+    families = [lesson.case.family for lesson in lessons]
 
-    def fit_each(tables: list[Table]) -> list[Booster]:
-        """A booster without each fold, and a last one with all."""
-        return [
-            fit_booster([table for table, own in zip(tables, fold, strict=True) if own != out])
-            for out in range(max(fold) + 2)
-        ]
+    def fit_each(fit: Callable[[list[Any]], Weights], items: list[Any]) -> dict[str, Weights]:
+        return {
+            out: fit([item for item, own in zip(items, families, strict=True) if own != out])
+            for out in dict.fromkeys([*families, ""])
+        }
 
-    firsts = fit_each([lesson.first for lesson in lessons])
-    tables = [lesson.second(firsts[own]) for lesson, own in zip(lessons, fold, strict=True)]
-    seconds = fit_each(tables)
-    inputs, right, owner = [], [], []
-    for table, own in zip(tables, fold, strict=True):
-        logits = seconds[own].logits(table.columns)
-        rows = table.drawn & (ranks(table.child, logits) == 0)
-        inputs.append(confidence_inputs(table.child, logits)[rows])
-        right.append(table.right[rows])
-        owner.append(np.full(rows.sum(), own))
-    models = []
-    for out, (first, second) in enumerate(zip(firsts, seconds, strict=True)):
-        rows = np.concatenate(owner) != out
-        fitted = LogisticRegression(fit_intercept=False, max_iter=500)
-        fitted.fit(np.vstack(inputs)[rows], np.concatenate(right)[rows])
-        models.append(Model(first, second, fitted.coef_[0].round(4).tolist()))
-    return models[-1], {family: models[own] for family, own in fold_of.items()}
+    firsts = fit_each(fit_ranker, [lesson.first for lesson in lessons])
+    tables = [lesson.second(firsts[lesson.case.family]) for lesson in lessons]
+    seconds = fit_each(fit_ranker, tables)
+    answers = []
+    for table, family in zip(tables, families, strict=True):
+        logits = weigh(seconds[family], table.columns)
+        best = table.drawn & (ranks(table.child, logits) == 0)
+        columns = describe_certainty(table.child, logits)
+        answers.append(({name: column[best] for name, column in columns.items()}, table.right[best]))
+    confidences = fit_each(fit_confidence, answers)
+    models = {out: Model(firsts[out], seconds[out], confidences[out]) for out in firsts}
+    return models.pop(""), models

@@ -244,7 +244,7 @@ def shop(site):
         site.paginate(maker, cards([product for product in products if brand[product] is maker]))
     sale = site.add(site.home, "Sale")
     site.paginate(sale, cards(site.some(products, 14)))
-    site.home.body = "".join(cards(site.some(products, 8)))
+    site.paginate(site.home, cards(site.some(products, site.random.choice([6, 6, 500]))))
     site.set_menu([*departments, makers, sale], shelves)
 
 

@@ -30,7 +30,7 @@ _PAGE_NUMBER = re.compile(
     re.I,
 )
 _ANY_NUMBER = re.compile(r"(?:[_/-]p?|[?&]\w+=)(\d{1,4})$")
-_VIEW = re.compile(r"[?&](?:sort\w*|order\w*|dir|limit|per_?page|mode|filter_by)=[^&]*", re.I)
+_VIEW = re.compile(r"[?&@-](?:sort\w*|order\w*|dir|limit|per_?page|mode|filter_by)=[^&]*", re.I)
 _PAGE_IN_NAME = re.compile(
     r"\b(?:page|p[aá]gina|seite|strona|страница|sayfa)\s*\d+(?:\s*(?:of|de|von|sur|di|van|из|z|/)\s*\d+)?"
     r"|第?\s*\d+\s*(?:[页頁]|ページ目?|페이지)",
@@ -56,6 +56,9 @@ def fold_listings(capture: Capture) -> Ints:
     for one, other, numbered in _pager_links(capture):
         if find(one) != find(other) and judge.by_pager(one, other, numbered):
             group[find(one)] = find(other)
+    for one, other in _linked_namesakes(capture, judge.loose_names):
+        if find(one) != find(other) and judge.is_other_view(one, other):
+            group[find(one)] = find(other)
     groups = np.array([find(page) for page in range(len(group))], np.int32)
     return _first_pages(capture, groups, judge.later)
 
@@ -73,6 +76,17 @@ def _pager_links(capture: Capture) -> Iterator[tuple[int, int, bool]]:
         for url in (page.head.next, page.head.previous):
             if (other := capture.find(url)) is not None:
                 yield number, other, False
+
+
+def _linked_namesakes(capture: Capture, names: list[str]) -> Iterator[tuple[int, int]]:
+    """Pages of one name that link to each other, one of which no other page links to."""
+    numbers: dict[str, int] = {}
+    name = np.array([numbers.setdefault(text, len(numbers)) for text in names])
+    links = capture.page_links
+    among = name[links["source"]] == name[links["target"]]
+    private = np.bincount(links["target"][~among], minlength=len(names)) == 0
+    pairs = set(zip(links["source"][among].tolist(), links["target"][among].tolist(), strict=True))
+    return ((one, other) for one, other in sorted(pairs) if private[one] and (other, one) in pairs)
 
 
 def _name(head: Head, *numbers: re.Pattern[str]) -> str:
@@ -105,7 +119,7 @@ class _Judge:
         self.names = [_name(page.head, _PAGE_IN_NAME) for page in capture.pages]
         self.loose_names = [_name(p.head, _PAGE_IN_NAME, _BARE_NUMBER) for p in capture.pages]
         self.starts = np.searchsorted(capture.occurrences["source"], range(len(self.names) + 1))
-        self.items: dict[int, list[set[int]]] = {}
+        self.items: dict[int, dict[int, set[int]]] = {}
 
     @staticmethod
     def _place(address: str) -> int:
@@ -136,16 +150,33 @@ class _Judge:
         akin = bool(stems[0] & stems[1]) and len(headings) == 1 and headings != {""}
         return numbered and akin and self._both_list(one, other)
 
+    def is_other_view(self, one: int, other: int) -> bool:
+        """Whether two namesakes show one listing, as by date and by popularity."""
+        head = self.capture.pages[one].head
+        # On some sites every page has the site's name for its title and heading.
+        is_named = head.heading not in ("", head.title) and head.heading in head.title
+        ours, theirs = self._lists(one), self._lists(other)
+        return is_named and any(
+            items != theirs[slot]
+            and items & theirs[slot]
+            and self._is_list(one, items)
+            and self._is_list(other, theirs[slot])
+            for slot, items in ours.items()
+            if slot in theirs
+        )
+
+    def _is_list(self, page: int, items: set[int]) -> bool:
+        return len(items) >= max(_MIN_ITEMS, self.capture.pages[page].words / _MAX_WORDS_PER_ITEM)
+
     def _both_list(self, one: int, other: int) -> bool:
         """Whether one is mostly a list of items that the other lacks; a last page may be short."""
         for page, rival in ((one, other), (other, one)):
-            shared = set().union(*self._lists(rival))
-            items = max((len(targets - shared) for targets in self._lists(page)), default=0)
-            if items >= max(_MIN_ITEMS, self.capture.pages[page].words / _MAX_WORDS_PER_ITEM):
+            shared = set().union(*self._lists(rival).values())
+            if any(self._is_list(page, items - shared) for items in self._lists(page).values()):
                 return True
         return False
 
-    def _lists(self, page: int) -> list[set[int]]:
+    def _lists(self, page: int) -> dict[int, set[int]]:
         """The targets in each of a page's link slots, outside running text."""
         if page not in self.items:
             rows = self.capture.occurrences[self.starts[page] : self.starts[page + 1]]
@@ -153,7 +184,7 @@ class _Judge:
             slots: dict[int, set[int]] = defaultdict(set)
             for slot, target in zip(rows["slot"].tolist(), rows["target"].tolist(), strict=True):
                 slots[slot].add(target)
-            self.items[page] = list(slots.values())
+            self.items[page] = slots
         return self.items[page]
 
 
@@ -161,7 +192,7 @@ def _first_pages(capture: Capture, groups: Ints, later: np.ndarray) -> Ints:
     """The first of a group has the plainest address, and then the most links from outside it."""
     links, size = capture.page_links, len(groups)
     entering = groups[links["source"]] != groups[links["target"]]
-    entries = np.bincount(links["target"][entering], minlength=size)
+    entries = np.bincount(links["target"][entering], links["count"][entering], size)
     lengths = [len(page.url) for page in capture.pages]
     order = np.lexsort((lengths, -entries, later, np.arange(size) != capture.root, groups))
     first: Ints = order[np.searchsorted(groups[order], groups)].astype(np.int32)

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from sitegrove.analysis.logical_tree.features import Columns, Site
+from sitegrove.analysis.logical_tree.features import Columns, Site, scaled
 from sitegrove.analysis.logical_tree.pairs import (
     Array,
     Pairs,
     pack,
-    per_run,
     run_starts,
     take,
     unpack,
@@ -17,6 +16,7 @@ from sitegrove.analysis.logical_tree.pairs import (
 
 _KEPT = 5  # candidates that go on to the second round
 _ANCESTORS = 4
+_TIDY = (0.4, 0.65)  # the agreement at which folders begin to count, and count fully
 
 
 def _others_mean(groups: Array, values: Array, prior: float = 0.1) -> Array:
@@ -24,6 +24,13 @@ def _others_mean(groups: Array, values: Array, prior: float = 0.1) -> Array:
     total = np.bincount(groups, values)[groups] - values + prior
     mean: Array = (total / np.bincount(groups)[groups]).astype(np.float32)
     return mean
+
+
+def _mean_outside(groups: Array, parts: Array, values: Array) -> Array:
+    """The mean over the other parts of each row's group, so that no list vouches for itself."""
+    total = np.bincount(groups, values)[groups] - np.bincount(parts, values)[parts] + 0.3
+    mean: Array = total / (np.bincount(groups)[groups] - np.bincount(parts)[parts] + 1)
+    return mean.astype(np.float32)
 
 
 class Context:
@@ -37,7 +44,7 @@ class Context:
         self.children = np.bincount(unpack(chances.keys)[1], chances.values, size)
         downward = chances.get(ties.target, ties.source)
         upward = chances.get(ties.source, ties.target)
-        self.down_slot = _others_mean(ties.slot, downward)
+        self.down_slot = _mean_outside(ties.slot, ties.list, downward)
         self.down_list = _others_mean(ties.list, downward)
         self.up_slot = _others_mean(ties.slot, upward)
         self.up_place = _others_mean(ties.slot * 3 + ties.place.clip(max=2), upward)
@@ -53,8 +60,13 @@ class Context:
         mates = self._folder_vote(pages, self.best[pages])
         self.folders_agree = float(mates.mean()) * (1 - site.folder_sizes.max() / len(pages))
         inner = pages[site.folder_parent[pages] != site.root]
+        holder = site.folder_parent[inner]
+        agreed = chances.get(inner, holder)
+        self.folder_trust = float(agreed.sum() + 1.5) / (len(inner) + 2)
+        self.folders_used = min(1, 2 * len(inner) / len(pages))
+        self.holder_trust = np.zeros(size)
+        self.holder_trust[inner] = _others_mean(holder, agreed, self.folder_trust)
         self.trust = {
-            "folder": self._trust(pack(inner, site.folder_parent[inner])),
             "nesting": self._trust(site.nested.top(1)),
             "heading": self._trust(site.headed.top(1)),
             "name": self._trust(site.names.contained.top(1)),
@@ -62,6 +74,8 @@ class Context:
         chained = pages[ties.sequence.previous[pages] >= 0]
         follows = self._after_previous(chained, self.best[chained]) > 0
         self.chain_trust = float(follows.sum() / (len(chained) + 2))
+        # A book's reading order and nested contents say more of its shape than its folders do.
+        self.bookish = self.chain_trust * min(1, 3 * len(site.nested.top(1)) / len(pages))
 
     def _trust(self, keys: Array) -> float:
         return float(self.chances.get(*unpack(keys)).sum() / (len(keys) + 2))
@@ -118,43 +132,41 @@ class Context:
 
     def describe(self, child: Array, parent: Array) -> Columns:
         """The site's evidence for pairs that are sorted by page, and the first tree's."""
-        site, chances, starts = self.site, self.chances, run_starts(child)
-        sequence = site.ties.sequence
-        columns = site.describe(child, parent)
+        site, chances, sequence = self.site, self.chances, self.site.ties.sequence
+        columns = site.describe(child, parent) | self._folders(child, parent)
         chance = chances.get(child, parent)
         down, up = site.ties.down_rows(child, parent), site.ties.up_rows(child, parent)
-        others = self.children[parent] - chance
-        compared = {
+        return columns | {
             "first.chance": chance,
+            "first.reverse": chances.get(parent, child),
+            "first.sibling": chances.get(child, self.best[parent]),
+            "taught.children": scaled((self.children[parent] - chance).clip(0)),
             "taught.down_slot": self.best_down.get(child, parent),
             "taught.down_list": take(self.down_list, down),
             "taught.up_place": self.best_up.get(child, parent),
-            "taught.children": np.log1p(others.clip(0)),
-            "neighbours.beside": self.beside.get(child, parent),
-            "neighbours.around": self.around.get(child, parent),
-        }
-        for name, values in compared.items():
-            columns[name] = values
-            columns[f"{name}.behind"] = values - per_run(np.maximum, values, starts)
-        favourite = self.best[child]
-        return columns | {
-            "first.reverse": chances.get(parent, child),
-            "first.below_page": np.any([a == child for a in self._line_above(parent)[1:]], axis=0),
-            "first.sibling": chances.get(child, self.best[parent]),
-            "first.grandparent": chances.get(favourite, parent) * self.sure[child],
             "taught.up_slot": take(self.up_slot, up),
-            "taught.adoption": others / (site.fan_out[parent] + 1),
-            "taught.folder": columns["folder.parent"] * self.trust["folder"],
-            "taught.other_folder": (site.folder_parent[child] != parent)
-            * (site.folder_parent[child] != site.root)
-            * self.trust["folder"],
             "taught.nesting": columns["nesting.share"] * self.trust["nesting"],
             "taught.heading": columns["nesting.heading"] * self.trust["heading"],
             "taught.name": columns["name.contained"] * self.trust["name"],
+            "neighbours.beside": self.beside.get(child, parent),
+            "neighbours.around": self.around.get(child, parent),
             "neighbours.folder": self._folder_vote(child, parent) * self.folders_agree,
             "neighbours.previous": chances.get(sequence.previous[child], parent) * self.chain_trust,
             "neighbours.next": chances.get(sequence.next[child], parent) * self.chain_trust,
-            "sequence.fits": np.where(self._after_previous(child, parent), 1, -1)
-            * (sequence.previous[child] >= 0)
-            * self.chain_trust,
+            "sequence.fits": self._after_previous(child, parent) * self.chain_trust,
+        }
+
+    def _folders(self, child: Array, parent: Array) -> Columns:
+        """The first round is blind to folder parents, so its agreement with them is a fair test."""
+        site = self.site
+        holder = site.folder_parent[child]
+        inner = (holder == parent) & (parent != site.root)
+        top = (holder == parent) & (parent == site.root)
+        inside = (holder != site.root) & (site.folder_parent[parent] == holder)
+        tidy = np.interp(self.folder_trust, _TIDY, (0, 1)) * (1 - self.bookish)
+        return {
+            "folder.trusted": inner * self.holder_trust[child],
+            "folder.tidy": (inner + top * self.folders_used) * tidy,
+            "folder.within": inner | inside,
+            "folder.reverse": site.folder_parent[parent] == child,
         }

@@ -34,7 +34,7 @@ def explain_pairs(
     """The evidence that holds for each page and its parent, in the order of `EVIDENCE`."""
     columns = context.describe(child, parent)
     stated = declared.parent[child] == parent
-    listed = (columns["down.length"] > 1) & (columns["down.prose"] + columns["down.step"] == 0)
+    listed = columns["down.item"] > 0.7
     neighbours = [
         columns[f"neighbours.{kind}"] for kind in ("beside", "around", "previous", "next")
     ]
@@ -43,10 +43,10 @@ def explain_pairs(
         "up": stated & ~declared.by_trail[child],
         "numbering": columns["numbering"] > 0,
         "nesting": (columns["nesting.share"] >= 0.5) | (columns["nesting.heading"] >= 0.5),
-        "folder": columns["folder.parent"],
+        "folder": columns["folder.trusted"] + columns["folder.tidy"] > 0.3,
         "listed": listed,
         "name": columns["name.contained"] > 0,
-        "backlink": (columns["up.step"] == 0) & (parent != context.site.root),
+        "backlink": (columns["up.strength"] > 0) & (columns["up.step"] == 0) & (parent != context.site.root),
         "sequence": (columns["sequence.fits"] > 0.5) & (parent != context.site.root),
         "neighbours": np.max(neighbours, axis=0) >= 0.5,
         "linked": (columns["down.strength"] > 0) & ~listed,

@@ -1,4 +1,7 @@
-"""Candidate parents, and the evidence for each that needs no tree yet."""
+"""Candidate parents, and the evidence for each that needs no tree yet.
+
+Every feature lies between about -1 and 1, so that no site can push one beyond what was learned.
+"""
 
 from __future__ import annotations
 
@@ -9,6 +12,7 @@ from sitegrove.analysis.logical_tree.pairs import (
     Array,
     Pairs,
     distinct,
+    mean_by,
     pack,
     per_run,
     run_starts,
@@ -16,6 +20,7 @@ from sitegrove.analysis.logical_tree.pairs import (
     unpack,
 )
 from sitegrove.analysis.logical_tree.ties import Ties
+from sitegrove.analysis.page_hints import named_as_archives, named_as_categories
 from sitegrove.results.arrays import Ints
 from sitegrove.results.structure import PageTree
 from sitegrove_loaders.capture.facts import Capture
@@ -23,13 +28,22 @@ from sitegrove_loaders.records import Mark
 
 Columns = dict[str, Array]
 
-_LISTERS, _LABELS, _RIVALS = 8, 5, 3
-# These also count as their distance from the best value among the page's candidates.
-_COMPARED = (
-    "down.strength", "down.match", "down.rarity", "down.slot_rarity", "down.list_match",
-    "up.strength", "name.shared", "parent.members", "folder.mates", "sequence.nearness",
-    "listed.narrowness", "listed.height", "listed.follows",
-)  # fmt: skip
+_LISTERS, _LABELS, _RIVALS, _CITED = 8, 5, 3, 4
+
+
+def scaled(counts: Array) -> Array:
+    """Counts on a log scale that reaches 1 at about 20 and ends at about 50."""
+    values: Array = np.log1p(counts).clip(max=4) / 3
+    return values
+
+
+def _ratio(one: Array, other: Array) -> Array:
+    values: Array = np.log((one + 1) / (other + 1)).clip(-3, 3) / 3
+    return values
+
+
+def _compact(columns: Columns) -> Columns:
+    return {name: values.astype(np.float32) for name, values in columns.items()}
 
 
 class Site:
@@ -37,77 +51,106 @@ class Site:
 
     def __init__(self, capture: Capture, unit: Ints, page_tree: PageTree) -> None:
         self.size, self.root, self.unit = len(unit), capture.root, unit
+        is_root = np.arange(self.size) == self.root
+        self.pages = np.flatnonzero((unit == np.arange(self.size)) & ~is_root).astype(np.int32)
         self.names = Names(capture)
-        self.ties = ties = Ties(capture, unit, self.names)
-        heads = unit == np.arange(self.size)
-        self.pages = np.flatnonzero(heads & (np.arange(self.size) != self.root)).astype(np.int32)
-        self.folder = page_tree.directory
-        self.folder_parent = take(unit, page_tree.parent, -1)
+        self.archive = named_as_archives(capture) & ~is_root
+        self.ties = ties = Ties(capture, unit, self.names, self.archive)
         self.nested, self.headed = ties.nested.shares(), ties.headed.shares(1)
         self.listers = [ties.down.best(self.size, place) for place in range(_RIVALS)]
+        own = ~ties.is_step & (ties.constancy < 0.5)
+        cites = Pairs.summed(ties.source[own], ties.target[own], 1 / ties.fan_in[own])
+        self.cited = [cites.best(self.size, place) for place in range(_CITED)]
         self.listed = ties.down.shares(0.05)
         listed, lister = unpack(ties.down.keys)
+        self.fan_out = np.bincount(lister, minlength=self.size)
+        self.fan_in = np.bincount(listed, minlength=self.size)
+        self.standing = self.fan_in + ties.in_menu * self.size
+        # Being a list in the menu is worth half a click.
+        self.height = ties.clicks - 0.5 * (ties.in_menu > 0.5) * (self.fan_out > 2)
+        self.members = np.bincount(lister, self.listed.values, self.size)
+        self.folder = page_tree.directory
+        self.folder_parent = take(unit, self._folder_parents(capture, page_tree), -1)
         self.folder_sizes = np.bincount(self.folder[self.pages], minlength=self.folder.max() + 1)
         self.folder_listers = Pairs.summed(self.folder[listed], lister, ties.down.values)
         self.folder_links = Pairs.summed(self.folder[listed], lister)
-        self.fan_out = np.bincount(lister, minlength=self.size)
-        self.fan_in = np.bincount(listed, minlength=self.size)
-        self.members = np.bincount(lister, self.listed.values, self.size)
         self.parent_columns = self._describe_pages(capture)
-        self.row_columns = self._describe_rows()
-        # Folders mean something where their pages link to what lies in them.
-        inner = self.pages[self.folder_parent[self.pages] != self.root]
-        tied = ties.down.find(inner, self.folder_parent[inner]) >= 0
-        self.folders_linked = float(tied.sum() / (len(inner) + 2))
-        self.folders_used = len(inner) / max(1, len(self.pages))
+        self.down_columns = _compact(self._describe_listings())
+        self.up_columns = _compact(self._describe_labels())
+
+    def _folder_parents(self, capture: Capture, page_tree: PageTree) -> Array:
+        """Where both `dir/` and `dir.html` exist, the more linked one stands for the folder."""
+        stand_in = np.arange(self.size)
+        for directory in page_tree.directories[1:]:
+            other = capture.find(f"{directory.url[:-1]}.html") if directory.page >= 0 else None
+            if other is not None and self.standing[other] > self.standing[directory.page]:
+                stand_in[directory.page] = other
+        parent = take(stand_in, page_tree.parent, -1)
+        return np.where(stand_in != np.arange(self.size), stand_in, parent)
 
     def _describe_pages(self, capture: Capture) -> Columns:
-        words = np.bincount(self.unit, [page.words for page in capture.pages])
-        words = np.pad(words, (0, self.size - len(words)))
-        standing = self.fan_in + self.ties.in_menu * self.size
+        words = np.bincount(self.unit, [page.words for page in capture.pages], self.size)
         foremost = np.zeros(self.size)
-        np.maximum.at(foremost, self.names.namesake, standing)
+        np.maximum.at(foremost, self.names.namesake, self.standing)
+        listed, lister = unpack(self.ties.down.keys)
+        # A hub reaches much of the site, and others list the same pages or it outlines them.
+        nested = self.ties.is_nested[self.ties.down_rows(listed, lister)]
+        shared = mean_by(lister, np.maximum(nested, 1 - self.listed.values), self.size)
         return {
             "root": np.arange(self.size) == self.root,
+            "hub": shared * self.fan_out / (len(self.pages) + 20),
+            "archive": self.archive,
+            "category": named_as_categories(capture),
             "in_menu": self.ties.in_menu,
-            "members": np.log1p(self.members),
+            "members": scaled(self.members),
             "member_share": self.members / (self.fan_out + 1),
-            "coverage": self.fan_out / (len(self.pages) + 20),
-            "words_per_link": np.log1p(words / (self.fan_out + 1)),
-            "paginated": np.bincount(self.unit, minlength=self.size) > 1,
-            "foremost": (standing + 1) / (foremost[self.names.namesake] + 1),
+            "wordy": scaled(words / (self.fan_out + 1) / 4),
+            "paginated": 0.5 * (np.bincount(self.unit, minlength=self.size) > 1),
+            "foremost": (self.standing + 1) / (foremost[self.names.namesake] + 1),
         }
 
-    def _describe_rows(self) -> Columns:
+    def _climb(self, start: Array, end: Array) -> Array:
+        """1 if `end` is nearer to home, -1 if it is further."""
+        climb: Array = np.sign(self.height[start] - self.height[end])
+        return climb
+
+    def _describe_listings(self) -> Columns:
+        """Each link, read as a parent listing its page."""
         ties, sequence = self.ties, self.ties.sequence
-        ahead = sequence.distance(ties.source, ties.target)
+        lists = ties.slot_mean(1 / ties.fan_out) * np.bincount(ties.slot)[ties.slot]
+        follows = np.sign(sequence.distance(ties.source, ties.target))
+        # What is good in a list counts only as far as this link is an ordinary item of it.
+        item = np.sqrt(ties.ordinary)
         return {
-            "match": ties.match,
-            "constancy": ties.constancy,
-            "step": ties.is_step,
-            "prose": ties.has(Mark.PROSE),
-            "fragment": ties.has(Mark.FRAGMENT),
-            "current": ties.has(Mark.CURRENT),
-            "leads": ties.has(Mark.LEADS | Mark.HEADING),
+            "strength": ties.listing,
+            "item": item,
             "nested": ties.is_nested,
             "headed": ties.is_headed,
+            "step": ties.is_step,
             "aside": ties.aside,
-            "length": ties.fan_out,
-            "place": ties.place.astype(np.float32),
-            "rarity": 1 / ties.fan_in,
-            "list_match": ties.list_mean(ties.match),
-            "list_rarity": ties.list_mean(1 / ties.fan_in),
-            "list_deeper": ties.list_mean(ties.clicks[ties.target] > ties.clicks[ties.source]),
-            "list_follows": ties.list_mean(np.sign(ahead)),
-            "list_opens": ties.list_mean(ties.target == sequence.next[ties.source]) > 0,
+            "leads": item * ties.has(Mark.LEADS | Mark.HEADING),
+            "list_match": item * ties.list_mean(ties.match),
+            "list_rarity": item * ties.list_mean(1 / ties.fan_in),
+            "list_deeper": item * ties.list_mean(self._climb(ties.target, ties.source)).clip(0),
+            "list_follows": item * ties.list_mean(follows),
+            "list_opens": item * (ties.list_mean(ties.target == sequence.next[ties.source]) > 0),
             "list_prose": ties.list_mean(ties.has(Mark.PROSE)),
-            "slot_rarity": ties.slot_mean(1 / ties.fan_in),
-            "slot_brevity": ties.slot_mean(1 / ties.fan_out),
-            "slot_returned": ties.slot_mean(ties.returned),
-            "slot_lists": ties.slot_mean(1 / ties.fan_out) * np.bincount(ties.slot)[ties.slot],
-            "slot_higher": ties.slot_mean(
-                np.sign(ties.clicks[ties.source] - ties.clicks[ties.target])
-            ),
+            "slot_rarity": item * ties.slot_mean(1 / ties.fan_in),
+            "slot_lists": item * scaled(lists - 1),
+        }
+
+    def _describe_labels(self) -> Columns:
+        """Each link, read as a page naming its parent."""
+        ties, label = self.ties, self.ties.labelling
+        return {
+            "strength": label,
+            "step": ties.is_step,
+            "prose": ties.has(Mark.PROSE),
+            "current": ties.has(Mark.CURRENT) * (1 - ties.constancy),
+            "first": label * (ties.place == 0),
+            "shared": label * (1 - 1 / ties.fan_in),
+            "slot_returned": label * ties.slot_mean(ties.returned),
+            "slot_higher": label * ties.slot_mean(self._climb(ties.source, ties.target)),
         }
 
     def pairs_of(self, *offered: Array) -> tuple[Array, Array]:
@@ -139,98 +182,94 @@ class Site:
 
     def describe(self, child: Array, parent: Array) -> Columns:
         """The evidence for pairs that are sorted by page."""
-        ties = self.ties
+        ties, is_root = self.ties, parent == self.root
         down, up = ties.down_rows(child, parent), ties.up_rows(child, parent)
         columns = {f"parent.{name}": of[parent] for name, of in self.parent_columns.items()}
-        columns |= {f"down.{name}": take(self.row_columns[name], down, -1) for name in _DOWN}
-        columns |= {f"up.{name}": take(self.row_columns[name], up, -1) for name in _UP}
-        columns["down.strength"] = strength = take(ties.listing, down)
-        columns["down.share"] = self.listed.get(child, parent)
-        columns["up.strength"] = take(ties.labelling, up)
-        columns["mutual"] = np.sqrt(strength * columns["up.strength"])
-        columns["page.in_menu"] = ties.in_menu[child]
-        columns["higher"] = (ties.clicks[child] - ties.clicks[parent]).clip(-2, 2)
-        columns["more_members"] = np.log((self.members[parent] + 1) / (self.members[child] + 1))
-        columns["more_linked"] = np.log((self.fan_in[parent] + 1) / (self.fan_in[child] + 1))
-        columns["reverse"] = self.listed.get(parent, child)
-        columns["nesting.share"] = self.nested.get(child, parent)
-        columns["nesting.heading"] = self.headed.get(child, parent)
-        columns["nesting.reverse"] = self.nested.get(parent, child)
-        starts = run_starts(child)
-        columns["nesting.elsewhere"] = (
-            per_run(np.maximum, columns["nesting.share"], starts) - columns["nesting.share"]
-        )
-        # Among those that list the page well, the parent is often the narrowest or the nearest.
-        lists = (strength > 0.03) & (strength >= 0.4 * per_run(np.maximum, strength, starts))
-        columns["listed.narrowness"] = np.where(lists, -np.log1p(self.fan_out[parent]), -15)
-        columns["listed.height"] = np.where(lists, -ties.clicks[parent].clip(max=9), -15)
-        columns["listed.follows"] = np.where(lists, columns["down.list_follows"], -2)
-        columns |= self._rivals(child, parent) | self._sequence(child, parent, strength)
-        columns |= self._folders(child, parent, down) | self._names(child, parent)
-        for name in _COMPARED:
-            columns[f"{name}.behind"] = columns[name] - per_run(np.maximum, columns[name], starts)
-        return columns
+        columns |= {f"down.{name}": take(of, down) for name, of in self.down_columns.items()}
+        columns |= {f"up.{name}": take(of, up) for name, of in self.up_columns.items()}
+        nesting, strength = self.nested.get(child, parent), columns["down.strength"]
+        columns |= {
+            "down.share": self.listed.get(child, parent),
+            "down.lists_cited": self._lists_cited(child, parent) * columns["down.item"],
+            "up.mutual": np.sqrt(strength * columns["up.shared"]),
+            "up.mutual_slot": np.sqrt(columns["down.item"] * columns["up.slot_returned"]),
+            "root.in_menu": ties.in_menu[child] * is_root,
+            "root.archive": self.archive[child] & is_root,
+            "rank.higher": self._climb(child, parent),
+            "rank.members": _ratio(self.members[parent], self.members[child]),
+            "rank.linked": _ratio(self.fan_in[parent], self.fan_in[child]),
+            "rank.reverse": self.listed.get(parent, child),
+            "nesting.share": nesting,
+            "nesting.listed": nesting * columns["down.item"],
+            "nesting.heading": self.headed.get(child, parent),
+            "nesting.reverse": self.nested.get(parent, child),
+        }
+        columns |= self._rivals(child, parent, down) | self._sequence(child, parent, strength)
+        return columns | self._folder_mates(child, parent, down) | self._names(child, parent)
 
-    def _rivals(self, child: Array, parent: Array) -> Columns:
-        """Whether the candidate lists, or is listed by, another page that lists the page."""
-        down = self.ties.down
-        above, below = np.zeros((2, len(child)), np.float32)
+    def _lists_cited(self, child: Array, parent: Array) -> Array:
+        """The share of the page's own links that the candidate lists too, beyond chance."""
+        listed = sum(self.ties.down.get(cited[child], parent) > 0.1 for cited in self.cited)
+        count = sum(cited[child] >= 0 for cited in self.cited)
+        share: Array = listed / (count + 0.5) * (1 - self.fan_out[parent] / self.size) ** 2
+        return share
+
+    def _rivals(self, child: Array, parent: Array, own_row: Array) -> Columns:
+        """How the candidate stands to the other pages that list the page."""
+        ties = self.ties
+        above, below, beside, wider = np.zeros((4, len(child)), np.float32)
         for listers in self.listers:
             rival = listers[child]
-            strength = down.get(child, rival)
-            above = np.maximum(above, strength * down.get(rival, parent))
-            below = np.maximum(below, strength * down.get(parent, rival))
-        return {"rivals.above": above, "rivals.below": below}
+            row, to_candidate = ties.down_rows(child, rival), ties.down_rows(parent, rival)
+            to_rival = ties.down_rows(rival, parent)
+            strength = take(ties.listing, row)
+            # Items of one list are siblings, however they link each other.
+            is_peer = take(ties.list, to_candidate, -1) == take(ties.list, row, -2)
+            is_own_peer = take(ties.list, to_rival, -1) == take(ties.list, own_row, -2)
+            over = np.maximum(take(ties.listing, to_rival), self.nested.get(rival, parent))
+            under = np.maximum(take(ties.listing, to_candidate), self.nested.get(parent, rival))
+            focus = 1 - self.parent_columns["hub"][rival]
+            span = _ratio(take(ties.fan_out, own_row), take(ties.fan_out, row))
+            above = np.maximum(above, strength * over * ~is_own_peer * focus)
+            below = np.maximum(below, strength * under * ~is_peer * (own_row >= 0))
+            beside = np.maximum(beside, strength * is_peer * focus)
+            wider = np.maximum(wider, span * take(self.down_columns["slot_lists"], row))
+        return {
+            "rivals.above": above,
+            "rivals.below": below,
+            "rivals.beside": beside,
+            "rivals.wider": wider,
+        }
 
     def _sequence(self, child: Array, parent: Array, strength: Array) -> Columns:
         sequence, down = self.ties.sequence, self.ties.down
         distance = sequence.distance(parent, child)
+        nearness = np.where((distance > 0) & (strength > 0.1), 1 / distance.clip(1), 0)
+        nearest = per_run(np.maximum, nearness, run_starts(child))
         return {
-            "sequence.previous": sequence.previous[child] == parent,
-            "sequence.before": np.sign(distance),
-            "sequence.nearness": np.where(
-                (distance > 0) & (strength > 0.03), 1 / np.log2(1 + distance.clip(1)), 0
-            ),
+            "sequence.before": np.sign(distance) * (strength > 0.1),
+            "sequence.nearest": (nearness > 0) & (nearness == nearest),
             "sequence.lists_next": down.get(sequence.next[child], parent),
             "sequence.lists_previous": down.get(sequence.previous[child], parent),
         }
 
-    def _folders(self, child: Array, parent: Array, down: Array) -> Columns:
-        holds = self.folder_parent[child] == parent
-        inner = holds & (parent != self.root)
+    def _folder_mates(self, child: Array, parent: Array, down: Array) -> Columns:
         folder = self.folder[child]
         mates = self.folder_links.get(folder, parent) - (down >= 0)
         others = self.folder_sizes[folder] - 1
         # Only a folder that is a small part of the site tells its pages from the rest.
         distinctive = 1 - self.folder_sizes[folder] / len(self.pages)
         return {
-            "folder.parent": inner,
-            "folder.linked": inner * self.folders_linked,
-            "folder.used": holds * self.folders_used,
-            "folder.reverse": self.folder_parent[parent] == child,
             "folder.same": (self.folder[parent] == folder) * distinctive,
             "folder.mates": distinctive * 2 * mates / (others + self.fan_out[parent] + 1),
         }
 
     def _names(self, child: Array, parent: Array) -> Columns:
         shared, of_page, of_parent = self.names.overlap(child, parent)
-        numbered = self.names.numbered.get(child, parent)
         return {
-            "name.shared": shared,
+            "name.shared": shared.clip(max=1),
             "name.of_parent": of_parent,
             "name.extends": of_parent - of_page,
             "name.contained": self.names.contained.get(child, parent),
-            "numbering": numbered,
-            "numbering.elsewhere": per_run(np.maximum, numbered, run_starts(child)) - numbered,
+            "numbering": self.names.numbered.get(child, parent),
         }
-
-
-_DOWN = (
-    "match", "constancy", "step", "prose", "fragment", "leads", "nested", "headed", "aside",
-    "length", "rarity", "list_match", "list_rarity", "list_deeper", "list_follows", "list_opens",
-    "list_prose", "slot_rarity", "slot_brevity", "slot_returned", "slot_lists", "slot_higher",
-)  # fmt: skip
-_UP = (
-    "match", "constancy", "step", "prose", "current", "aside", "length", "place", "rarity",
-    "slot_rarity", "slot_brevity", "slot_returned", "slot_higher",
-)  # fmt: skip

@@ -11,7 +11,7 @@ from sitegrove.analysis.logical_tree.context import Context
 from sitegrove.analysis.logical_tree.declared import Declared
 from sitegrove.analysis.logical_tree.evidence import explain_pairs
 from sitegrove.analysis.logical_tree.features import Columns, Site
-from sitegrove.analysis.logical_tree.model import Booster, Model
+from sitegrove.analysis.logical_tree.model import Model, Weights, weigh
 from sitegrove.analysis.logical_tree.pairs import Array, Pairs, pack, per_run, run_starts
 
 Describe = Callable[[Array, Array], Columns]
@@ -28,7 +28,7 @@ def choose_by_model(site: Site, declared: Declared, model: Model) -> Choices:
     context = Context(site, Pairs(pack(child, parent), chances))
     child, parent = context.candidates(stated)
     logits = score(model.second, context.describe, child, parent)
-    confidence = sigmoid(confidence_inputs(child, logits) @ np.array(model.calibration))
+    confidence = sigmoid(weigh(model.confidence, describe_certainty(child, logits)))
 
     def explain(rows: Array) -> list[tuple[str, ...]]:
         return [
@@ -52,8 +52,8 @@ def batches(child: Array) -> Iterator[slice]:
     return map(slice, starts, [*starts[1:], len(child)])
 
 
-def score(booster: Booster, describe: Describe, child: Array, parent: Array) -> Array:
-    return np.concatenate([booster.logits(describe(child[s], parent[s])) for s in batches(child)])
+def score(weights: Weights, describe: Describe, child: Array, parent: Array) -> Array:
+    return np.concatenate([weigh(weights, describe(child[s], parent[s])) for s in batches(child)])
 
 
 def sigmoid(logits: Array) -> Array:
@@ -75,9 +75,9 @@ def heed(declared: Declared, child: Array, parent: Array, chances: Array) -> Arr
     return mixed
 
 
-def confidence_inputs(child: Array, logits: Array) -> Array:
-    """A candidate's lead over its rivals, its own score, and how clear the whole site is."""
-    share = shares(child, logits).clip(1e-4, 1 - 1e-4)
-    clarity = np.maximum.reduceat(sigmoid(logits), run_starts(child)).mean()
+def describe_certainty(child: Array, logits: Array) -> Columns:
+    """A candidate's lead over its rivals, and how clear the whole site is."""
+    share = shares(child, logits).clip(1e-3, 1 - 1e-3)
     ones = np.ones(len(child))
-    return np.column_stack([np.log(share / (1 - share)), logits, clarity * ones, ones])
+    clarity = np.maximum.reduceat(share, run_starts(child)).mean()
+    return {"lead": np.log(share / (1 - share)), "clarity": clarity * ones, "bias": ones}

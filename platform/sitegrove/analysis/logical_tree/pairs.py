@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -86,14 +87,18 @@ class Pairs:
         totals = per_run(np.add, self.values, run_starts(self.keys >> 32))
         return Pairs(self.keys, self.values / (totals + prior).clip(1e-9))
 
+    @cached_property
+    def _places(self) -> Array:
+        return ranks(self.keys >> 32, self.values)
+
     def top(self, count: int) -> Array:
         """For each first number, the keys of its greatest values."""
-        keys: Array = self.keys[ranks(self.keys >> 32, self.values) < count]
+        keys: Array = self.keys[self._places < count]
         return keys
 
     def best(self, size: int, place: int = 0) -> Array:
         """For each first number, the second one that takes this place by value, or -1."""
-        first, second = unpack(self.keys[ranks(self.keys >> 32, self.values) == place])
+        first, second = unpack(self.keys[self._places == place])
         best = np.full(size, -1, np.int32)
         best[first] = second
         return best

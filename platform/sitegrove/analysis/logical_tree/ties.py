@@ -44,7 +44,7 @@ def _group_sizes(keys: Array) -> Array:
 class Ties:
     """A row for each source, slot and target, in document order, without the site-wide menu."""
 
-    def __init__(self, capture: Capture, unit: Ints, names: Names) -> None:
+    def __init__(self, capture: Capture, unit: Ints, names: Names, archive: Array) -> None:
         self.size, rows = len(unit), capture.occurrences
         steps = find_steps(capture, rows)
         self.sequence = Sequence(capture, unit, steps)
@@ -63,9 +63,9 @@ class Ties:
         self.headed = Pairs.summed(target[headed], heading[headed])
 
         kept = np.flatnonzero((target >= 0) & (target != source)).astype(np.int32)
-        self.clicks = click_depths(
-            self.size, capture.root, *unpack(distinct(pack(source[kept], target[kept])))
-        )
+        # A site map puts everything two clicks from home, which says nothing of depth.
+        paths = distinct(pack(source[kept], target[kept])[~archive[source[kept]]])
+        self.clicks = click_depths(self.size, capture.root, *unpack(paths))
         self.clicks[self.clicks < 0] = self.clicks.max() + 1
         slot = _number(pack(rows["depth"][kept], rows["slot"][kept]))
         constancy, reach = self._repetition(rows["source"][kept], slot, target[kept])
@@ -86,12 +86,11 @@ class Ties:
         self.source, self.target = source[kept], target[kept]
         self.slot, self.list = slot[best], lists[best]
         self.match, self.constancy, self.is_nested = match[best], constancy[best], is_nested[best]
-        self.marks, self.depth = rows["marks"][kept], rows["depth"][kept]
-        self.template = rows["template"][kept]
+        self.marks = rows["marks"][kept]
         self.aside = rows["region"][kept] != Region.CONTENT
         self.is_step = (steps[kept] == Step.NEXT) | (steps[kept] == Step.PREVIOUS)
         self.is_headed = headed[kept]
-        self._measure_lists()
+        self._measure_lists(archive)
 
     def _repetition(self, source: Array, slot: Array, target: Array) -> tuple[Array, Array]:
         """How many pages repeat each link: of those with its slot, and of the whole site."""
@@ -100,25 +99,29 @@ class Ties:
         holders = np.bincount(distinct(pack(slot, source)) >> 32).astype(np.float32)[slot]
         return repeats / (holders - 1).clip(3), repeats / np.float32(self.size)
 
-    def _measure_lists(self) -> None:
+    def _measure_lists(self, archive: Array) -> None:
         self.fan_out = _group_sizes(self.list)
         self.fan_in = _group_sizes(pack(self.slot, self.target))
         self.place = np.arange(len(self.list)) - np.searchsorted(self.list, self.list)
         # How much a row looks like a parent listing its page, and like a page naming its parent.
-        shape = (
-            (0.35 + 0.65 * self.match)
-            * np.where(self.has(Mark.PROSE), 0.4, 1)
-            * np.where(self.is_step, 0.05, 1)
-        )
-        self.listing = (
-            shape
+        named = 0.35 + 0.65 * self.match
+        plain = np.where(self.has(Mark.PROSE), 0.4, 1) * np.where(self.is_step, 0.05, 1)
+        self.ordinary = (
+            plain
             * np.where(self.has(Mark.FRAGMENT), 0.4, 1)
-            * np.where(self.is_nested, 0.25, 1)
+            * np.where(self.is_nested, 0.15, 1)
             * np.where(self.fan_out > 1, 1, 0.6)
-            / np.sqrt(self.fan_in)
+            * np.where(self.constancy > 0.9, 0.5, 1)
+            * np.where(archive[self.source], 0.05, 1)
         ).astype(np.float32)
+        self.listing = self.ordinary * named / np.sqrt(self.fan_in)
         self.labelling = (
-            shape * (1 - 0.8 * self.constancy) * (1 - 0.7 / self.fan_in) / np.sqrt(self.fan_out)
+            named
+            * plain
+            * np.where(archive[self.target], 0.2, 1)
+            * (1 - 0.8 * self.constancy**2)
+            * (1 - 0.5 / self.fan_in)
+            / np.sqrt(self.fan_out)
         ).astype(np.float32)
         self.down, self._down_rows = self._strongest(self.target, self.source, self.listing)
         self.up, self._up_rows = self._strongest(self.source, self.target, self.labelling)
