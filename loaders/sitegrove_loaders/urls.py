@@ -25,7 +25,8 @@ _OUTER_SPACE = "".join(map(chr, range(33)))
 _TOKEN = r"(?=[\w-]*[a-z])(?=[\w-]*\d)(?:[a-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){4}[\da-f]{8})"
 _SESSION = (
     r"(?:jsessionid|phpsessid|aspsessionid\w*|asp\.net_sessionid|cgisessid|cfid|cftoken|oscsid"
-    rf"|zenid)=[^/;&]*|(?:sid|sess(?:ion)?(?:[_-]?id)?)={_TOKEN}(?:\.\w+)?|s=[\da-f]{{32}}"
+    rf"|zenid)=[^/;&]*|(?:sid|session)={_TOKEN}(?:\.\w+)?|s=[\da-f]{{32}}"
+    r"|sess(?:ion)?[_-]?id=(?=[\w.-]*\d)[\w.-]{8,}"
 )
 _PATH_SESSION = re.compile(
     rf";(?:{_SESSION}|(?:sid|sessionid)=[^/;]*)(?=[/;]|$)|/\((?:[a-z]\([\w-]+\))*s\(\w{{24}}\)\)(?=/)",

@@ -95,6 +95,7 @@ def mutated(draw, originals):
         ("x?sid=2004051112345678", "http://a.example/d/x?sid=2004051112345678"),
         ("..;jsessionid=1/x", "http://a.example/x"),
         ("%2%45%2%45/x", "http://a.example/d/%252E%252E/x"),
+        ("x?session_id=4f9a01c2&sessionid=12", "http://a.example/d/x?sessionid=12"),
         ("mailto:a@a.example", None),
         ("http://[site", None),
     ],

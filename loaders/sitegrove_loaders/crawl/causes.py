@@ -14,7 +14,7 @@ NEARLY_EMPTY = 3  # pages
 _LOGIN = re.compile(
     r"(?<![a-z])(?:log[-_ ]?[io]n|sign[-_ ]?in|sso|oauth2?|auth)(?![a-z])|登录", re.I
 )
-_CREDENTIALS = "Give --auth, --cookies or --headers."
+_CREDENTIALS = "Give --auth, --cookie or --header."
 _OWN_SITE = "If the site is yours, --ignore-robots overrides that."
 
 

@@ -196,11 +196,14 @@ def _read_body(response: BaseHTTPResponse, content_type: str, wanted: Wanted) ->
         if length is not None and length <= _WORTH_DRAINING:
             response.drain_conn()
         return b"", length == 0
+    coding = response.headers.get("content-encoding", "").lower()
+    if coding in ("compress", "zstd") and coding not in ACCEPT_ENCODING:
+        raise FetchError(f"the body is in the {coding} coding, which was not asked for")
     pieces = [response.read(SNIFFED_BYTES)] if sniff else []
     if sniff and not is_html("", pieces[0]):
         return b"", False
     size = sum(map(len, pieces))
-    plain = "content-encoding" not in response.headers and not sniff
+    plain = not coding and not sniff
     while not (plain and response.length_remaining == 0 and size):
         piece = response.read1(_PIECE, decode_content=True)
         if not piece:

@@ -8,11 +8,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sitegrove_loaders.crawl.options import Order
+from sitegrove_loaders.crawl.options import CrawlOptions
 from sitegrove_loaders.records import Redirect
 
 _NUMBER = re.compile(r"\d+")
-_FREE_OF_A_KIND = 4
 _LISTED_TIER = 1
 
 
@@ -31,13 +30,15 @@ class Frontier:
 
     Traps make endless addresses of one kind: a calendar's next month, one more filter. The more
     of a kind there are, the later its next one's tier, so a cap cuts traps and not the site.
-    Within a tier, `order` decides. With `by_level`, each depth is done before the next, so that
+    Within a tier, `order` decides. Under a depth cap, each depth is done before the next, so that
     an address's depth is that of its shortest path.
     """
 
-    def __init__(self, order: Order, by_level: bool = False) -> None:
-        self._order = order
-        self._by_level = by_level
+    def __init__(self, options: CrawlOptions) -> None:
+        self._order = options.order
+        self._by_level = options.max_depth is not None
+        # Addresses of a kind in the first tier. Filters can put half the square of this there.
+        self._free = int(min(128, max(4, options.max_pages**0.5 / 4)))
         self._heap: list[tuple[int, int, float, int, Visit]] = []
         self._waiting: dict[str, tuple[Visit, int, float]] = {}  # with its tier and promise
         self._listed: set[str] = set()  # waiting, and so far known only from a sitemap
@@ -120,7 +121,7 @@ class Frontier:
             count = self._count("filters", *steps[2:4])
         else:
             return 0
-        return ((count - 1) // _FREE_OF_A_KIND).bit_length()
+        return ((count - 1) // self._free).bit_length()
 
     def _is_reused(self, steps: list[str]) -> bool:
         """Filters in a path end alike in many places: /shop/red/large, /shop/blue/large."""

@@ -38,7 +38,7 @@ class Walk:
 
     def __init__(self, scope: Scope, options: CrawlOptions, sink: Sink) -> None:
         self.scope = scope
-        self.frontier = Frontier(options.order, by_level=options.max_depth is not None)
+        self.frontier = Frontier(options)
         self.pages = 0
         self._options = options
         self._sink = sink
