@@ -21,7 +21,7 @@ from sketch import BASE, write_site
 GREEN, ORANGE, PALE, BLUE = "#2E7D5B", "#F2A541", "#C5E3D2", "#3B6EA8"
 PATIENCE = 180_000  # milliseconds; Browser is a large program
 DRAWN = """frame => Object.fromEntries([...frame.querySelectorAll("g.node")].map(node => [
-  node.textContent, node.querySelector("circle.b-outline").getAttribute("fill")]))"""
+  node.textContent.trim(), node.querySelector("circle.b-outline").getAttribute("fill")]))"""
 
 
 @pytest.fixture
@@ -67,7 +67,15 @@ def test_browser_opens_logged_in_and_draws_each_picture(awkward_site, chromium, 
     assert drawn() == {"Club": GREEN, "Shop": GREEN, "Sport": ORANGE, "Health": ORANGE}
     expect(tab.get_by_test_id("guidesDrawer")).to_contain_text(awkward_site, timeout=PATIENCE)
     assert run_from_guide(1) == dict.fromkeys(["Home", "Sport", "Health", "Organs"], BLUE)
-    assert set(run_from_guide(2)) == {"Club", "Sport", "Health", "sport", "medicine"}
+    assert set(run_from_guide(2)) == {
+        "Club",
+        "Sport",
+        "7 pages",
+        "sport",
+        "Health",
+        "5 pages",
+        "medicine",
+    }
     assert run_from_guide(3).items() >= {"Club": GREEN, "Sport": ORANGE, "Cup": PALE}.items()
     assert escaped == []
 
@@ -85,5 +93,5 @@ def test_another_servers_browser_gets_files_whose_queries_run(cli, club, neo4j, 
     assert neo4j.password.encode() not in b"".join(files.values())
     favourites = zipfile.ZipFile(io.BytesIO(files["favourites.zip"]))
     assert len(favourites.namelist()) == 35
-    assert len(query(favourites.read("sitegrove queries/sections.cypher").decode())) == 4
-    assert query(favourites.read("sitegrove queries/where.cypher").decode())[0]["title"] == "Sport"
+    assert len(query(favourites.read("sections.cypher").decode())) == 4
+    assert query(favourites.read("where.cypher").decode())[0]["title"] == "Sport"

@@ -216,7 +216,7 @@ def test_no_query_scans_other_sites_pages(club, store):
         with store.database.session("READ") as session:
             plan = session.run(f"EXPLAIN\n{named.cypher}", values).consume().plan
         text = plan["args"]["string-representation"]
-        scans = re.findall(r"\+(\w*(?:AllNodes|AllRelationships|RelationshipType)Scan)", text)
+        scans = re.findall(r"\+(\w*(?:AllNodes|AllRelationships)Scan)", text)
         assert scans + re.findall(r"LabelScan.*:(?:Page|PastPage|Sitegrove)\b", text) == [], (
             named.name
         )

@@ -14,23 +14,24 @@ CALL (has_sitemap) {
       AND NOT EXISTS { ()-[link:LINKS_TO|NAV_TO WHERE link.nofollow IS NULL]->(page) }
       THEN 'indexable, but every link to it is nofollow' END
   ] AS problem
+  WITH page, is_copy, problem
+  WHERE problem IS NOT NULL
   RETURN problem, page.url AS url, CASE WHEN is_copy THEN page.canonical END AS canonical
   UNION ALL
   MATCH (page:Page {site: $site})
   WHERE page.canonical <> page.url
-  MATCH (target:Page {url: page.canonical})
-  USING INDEX target:Page(url)
-  WHERE target.site = $site AND (target.noindex OR target.canonical <> target.url)
-  RETURN 'its canonical ' + CASE WHEN target.noindex THEN 'is noindex' ELSE 'has another' END
-    AS problem, page.url AS url, page.canonical AS canonical
-  UNION ALL
-  MATCH (page:Page {site: $site})
-  WHERE page.canonical <> page.url
-  MATCH (target:Resource {url: page.canonical})
-  USING INDEX target:Resource(url)
-  WHERE target.site = $site AND target.state IN ['failed', 'blocked', 'redirected']
-  RETURN 'its canonical ' + CASE target.state WHEN 'failed' THEN 'fails' ELSE 'is ' + target.state END
-    AS problem, page.url AS url, page.canonical AS canonical
+  CALL (page) {
+    MATCH (target:Page {url: page.canonical})
+    USING INDEX target:Page(url)
+    WHERE target.site = $site AND (target.noindex OR target.canonical <> target.url)
+    RETURN CASE WHEN target.noindex THEN 'is noindex' ELSE 'has another' END AS fault
+    UNION ALL
+    MATCH (target:Resource {url: page.canonical})
+    USING INDEX target:Resource(url)
+    WHERE target.site = $site AND target.state IN ['failed', 'blocked', 'redirected']
+    RETURN CASE target.state WHEN 'failed' THEN 'fails' ELSE 'is ' + target.state END AS fault
+  }
+  RETURN 'its canonical ' + fault AS problem, page.url AS url, page.canonical AS canonical
   UNION ALL
   MATCH (resource:Resource {site: $site})
   WHERE resource.state IN ['failed', 'blocked', 'redirected']

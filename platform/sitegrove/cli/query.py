@@ -1,6 +1,5 @@
 """`query`: named queries and any Cypher."""
 
-import csv
 import json
 import sys
 from enum import StrEnum
@@ -95,8 +94,9 @@ def _list_queries(form: Format) -> None:
 
 def _print_rows(columns: list[str], rows: list[list[Any]], form: Format) -> None:
     if form is Format.CSV:
-        writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerows(map(_csv_cell, row) for row in [columns, *rows])
+        from sitegrove.output.exports.text import write_csv
+
+        write_csv(sys.stdout.buffer, columns, (map(_flat, row) for row in rows))
         return
     records = [dict(zip(columns, row, strict=True)) for row in rows]
     if form is Format.JSON:
@@ -105,11 +105,5 @@ def _print_rows(columns: list[str], rows: list[list[Any]], form: Format) -> None
         print_table(records)
 
 
-def _csv_cell(value: object) -> object:
-    """Text that no spreadsheet runs as a formula, and no terminal as an escape."""
-    if isinstance(value, bool | list | dict):
-        value = json.dumps(value, ensure_ascii=False)
-    if not isinstance(value, str):
-        return value
-    text = "".join(c if c.isprintable() or c == "\n" else " " for c in value)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+def _flat(value: object) -> object:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, bool | list | dict) else value

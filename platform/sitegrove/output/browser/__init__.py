@@ -117,6 +117,7 @@ def _favourites(values: Values) -> bytes:
     with zipfile.ZipFile(packed, "w") as archive:
         for folder in ("pictures", "queries"):
             for named in named_queries(folder):
-                entry = zipfile.ZipInfo(f"sitegrove {folder}/{named.name}.cypher")
+                # No folders: Browser would make a new one for each file in them.
+                entry = zipfile.ZipInfo(f"{named.name}{'-picture' * (folder == 'pictures')}.cypher")
                 archive.writestr(entry, _filled(named, values))
     return packed.getvalue()
