@@ -133,3 +133,8 @@ def test_sources_of_two_kinds_are_refused(tmp_path: Path) -> None:
     write(tmp_path, {"a.jl": JL, "b.csv": INTERNAL.encode()})
     with pytest.raises(SourceError, match="one kind of source at a time"):
         read(tmp_path)
+
+
+def test_links_of_unknown_types_are_not_dropped_in_silence(tmp_path: Path) -> None:
+    with pytest.raises(SourceError, match="no row whose Type is Hyperlink"):
+        read_bytes(tmp_path, "inlinks.csv", INLINKS.replace("Hyperlink", "リンク").encode())

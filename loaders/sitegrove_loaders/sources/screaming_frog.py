@@ -127,6 +127,8 @@ class ScreamingFrog:
             crawl.add_pages(read_table(path, self._columns, _PAGE_TABLE))
         for path in self._link_files:
             crawl.add_links(read_table(path, self._columns, _LINK_TABLE))
+        if self._link_files and not crawl.links:
+            raise SourceError(f"{self._link_files[0]} has no row whose Type is Hyperlink.")
         crawl.finish()
         return crawl
 
