@@ -9,22 +9,36 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from sitegrove.api.analyze import analyze, reanalyze
+    from sitegrove.api.backup import backup, restore
     from sitegrove.api.batch import batch
+    from sitegrove.api.browse import browse
+    from sitegrove.api.diff import diff
+    from sitegrove.api.export import export, graph
     from sitegrove.api.inspect import inspect
     from sitegrove.api.models import list_models, show_model, train_model
     from sitegrove.api.query import query, query_frame
+    from sitegrove.api.report import report
+    from sitegrove.api.search import search
     from sitegrove.api.sites import delete, sites
+    from sitegrove.api.snapshots import prune, snapshots
     from sitegrove.api.structure import explain, subsites, topics, tree
     from sitegrove_loaders.crawl.options import CrawlOptions
     from sitegrove_loaders.errors import SitegroveError, SitegroveWarning
 
 _MODULES = {
     "sitegrove.api.analyze": ("analyze", "reanalyze"),
+    "sitegrove.api.backup": ("backup", "restore"),
     "sitegrove.api.batch": ("batch",),
+    "sitegrove.api.browse": ("browse",),
+    "sitegrove.api.diff": ("diff",),
+    "sitegrove.api.export": ("export", "graph"),
     "sitegrove.api.inspect": ("inspect",),
     "sitegrove.api.models": ("list_models", "show_model", "train_model"),
     "sitegrove.api.query": ("query", "query_frame"),
+    "sitegrove.api.report": ("report",),
+    "sitegrove.api.search": ("search",),
     "sitegrove.api.sites": ("delete", "sites"),
+    "sitegrove.api.snapshots": ("prune", "snapshots"),
     "sitegrove.api.structure": ("explain", "subsites", "topics", "tree"),
     "sitegrove_loaders.crawl.options": ("CrawlOptions",),
     "sitegrove_loaders.errors": ("SitegroveError", "SitegroveWarning"),
@@ -34,16 +48,26 @@ __all__ = [
     "SitegroveError",
     "SitegroveWarning",
     "analyze",
+    "backup",
     "batch",
+    "browse",
     "delete",
+    "diff",
     "explain",
+    "export",
+    "graph",
     "inspect",
     "list_models",
+    "prune",
     "query",
     "query_frame",
     "reanalyze",
+    "report",
+    "restore",
+    "search",
     "show_model",
     "sites",
+    "snapshots",
     "subsites",
     "topics",
     "train_model",

@@ -6,12 +6,27 @@ import io
 import os
 import sys
 import warnings
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
+from sitegrove.cli import (
+    analyze,
+    backup,
+    batch,
+    browse,
+    diff,
+    export,
+    inspect,
+    model,
+    query,
+    report,
+    search,
+    server,
+    sites,
+    snapshots,
+    structure,
+)
 from sitegrove.cli.console import say
 from sitegrove.cli.lean_driver import skip_data_frame_imports
 from sitegrove_loaders.errors import SitegroveError, SitegroveWarning
@@ -23,12 +38,24 @@ app = typer.Typer(
     rich_markup_mode=None,  # loading rich's help takes longer than all else in `--help`
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for _name in "analyze batch sites structure search query browse report export diff inspect snapshots prune backup restore".split():
-    if find_spec(f"sitegrove.cli.{_name}"):
-        app.add_typer(import_module(f"sitegrove.cli.{_name}").app)
-for _name in ("model", "server"):
-    if find_spec(f"sitegrove.cli.{_name}"):
-        app.add_typer(import_module(f"sitegrove.cli.{_name}").app, name=_name)
+for _commands in (
+    analyze,
+    batch,
+    sites,
+    structure,
+    search,
+    query,
+    browse,
+    report,
+    export,
+    diff,
+    inspect,
+    snapshots,
+    backup,
+):
+    app.add_typer(_commands.app)
+app.add_typer(model.app, name="model")
+app.add_typer(server.app, name="server")
 
 
 def _print_version(asked: bool) -> None:
