@@ -29,7 +29,7 @@ from sitegrove.models.encoder import Encoder
 from sitegrove.models.files import read_model, write_model
 from sitegrove.models.languages import COMMON_WORDS
 from sitegrove.models.model import Card, Model, weigh
-from sitegrove.models.terms import RUN, WORD, count_terms, split_terms
+from sitegrove.models.terms import RUN, WORD, count_terms
 from sitegrove.models.training import centroids
 
 DATA = Path(__file__).parent / "data"
@@ -50,7 +50,7 @@ SHARES = {
     "vectors": 0.15,
 }
 WEAK = 0.5  # a term that weighs less for every domain is left out
-UNSEEN_IDF = 3.0
+UNSEEN_IDF = 1.0
 FLOOR, ENCODER_FLOOR, CENTROID_FLOOR = 1.5, 3.0, 0.01
 ENCODER_SHARPNESS = 3.0
 
@@ -122,7 +122,7 @@ class Corpus:
 
     def __init__(self, rows: list[Row], domains: list[str], cache: Path | None) -> None:
         self.domains = domains
-        self.blank = {t for row in rows if is_blank_word(row) for t in split_terms(row.text)}
+        self.blank = set(count_terms(row.text for row in rows if is_blank_word(row)).terms)
         self.keywords = [row for row in rows if row.source == "keywords"]
         rows = [row for row in rows if row.domains != (NONE,)]
         self.labels = np.array([domains.index(row.domains[0]) for row in rows])

@@ -31,6 +31,7 @@ FUNCTION_WORDS = {
     "tr": "bir bu için ile olarak daha çok olan gibi",
     "id": "yang dengan untuk dari ini tidak dalam pada adalah akan",
     "vi": "của và các là được không có những cho một",
+    "la": "lorem ipsum amet elit ut quis enim",  # placeholder text
     "ru": "что это как или для не на по из его был все также при",
     "uk": "що це як або від та які його також",
     "el": "και το να του της την για με από",
@@ -44,11 +45,11 @@ FUNCTION_WORDS = {
 LANGUAGES = tuple(FUNCTION_WORDS)
 _VOTES = {word: n for n, words in enumerate(FUNCTION_WORDS.values()) for word in words.split()}
 _ALSO_COMMON = """
-of to in is on as at by be or an if we he she his her him my me us do no so up was will all any
+for of to in is on as at by be or an if we he she his her him my me us do no so up was will all any
 also may one two more most some such into other only out over then them who had does did each just
 like many much must new now same see use used using very well where while why after before because
 between both could being here those through during under however first get make way since without
-don ll ve re de la le en un et du se es al del que para una como il die den mit im ist als um da
+don ll ve re th de la le en un et du se es al del que para una como il die den mit im ist als um da
 这些 这样 什么 自己 已经 还是 但是 如果 以及 其中 通过 对于 由于 所以 时候 的时 的一 了一 是一 中的
 的人 都是 有一 一些 一种 为了 而且 或者 之后 非常 很多 也不 上的 的话 人的 们的 他的 她的 己的
 """

@@ -80,9 +80,7 @@ class Model:
         known = np.flatnonzero(rows >= 0)
         idf = np.full(len(rows), self.card.unseen_idf, np.float32)
         idf[known] = self.idf[rows[known]]
-        weights = np.zeros((len(rows), len(self.card.domains)), np.float32)
-        weights[known] = self.weights[rows[known]]
-        evidence: Floats = weigh(read.counts, idf) @ weights
+        evidence: Floats = weigh(read.counts, idf)[:, known] @ self.weights[rows[known]]
         return evidence
 
     def keywords(self, limit: int) -> dict[str, list[str]]:

@@ -8,13 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
-from operator import add
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
-from sitegrove.results.arrays import Ints
+from sitegrove.results.arrays import Flags, Ints
 
 MAX_CHARACTERS = 3000  # a page's opening tells its subject, and bounds its cost
 MAX_UNSPACED = 1200
@@ -25,28 +24,7 @@ UNSPACED = "\u0e01-\u0e4e\u3041-\u30fa\u30fc\u3400-\u9fff"
 # Indic vowel signs are marks, which `\w` leaves out.
 WORD = re.compile(rf"[^\W\d_{UNSPACED}\u0900-\u0dff]{{2,30}}|[\u0900-\u0963\u0970-\u0dff]{{2,30}}")
 ASCII_WORD = re.compile(r"[a-z]{2,30}")
-RUN = re.compile(rf"[{UNSPACED}]{{2,}}")
-
-
-def split_terms(text: str) -> list[str]:
-    """Lower-case words of two letters or more, and the character pairs of unspaced scripts.
-
-    Whichever there are more of come first.
-
-    >>> split_terms("A Linux 服务器")
-    ['服务', '务器', 'linux']
-    """
-    text = text[:MAX_CHARACTERS]
-    if text.isascii():
-        return ASCII_WORD.findall(text.lower())
-    text = unicodedata.normalize("NFC", text).lower()
-    pairs: list[str] = []
-    for run in RUN.findall(text):
-        pairs += map(add, run, run[1:])
-        if len(pairs) >= MAX_UNSPACED:
-            break
-    words = WORD.findall(text)
-    return pairs[:MAX_UNSPACED] + words if len(pairs) > len(words) else words + pairs
+RUN = re.compile(rf"([{UNSPACED}]{{2,}})")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,17 +40,55 @@ class TermCounts:
 
 
 def count_terms(texts: Iterable[str]) -> TermCounts:
+    """Terms are lower-case words of two letters or more, and unspaced scripts' character pairs.
+
+    >>> count_terms(["A Linux 服务器"]).terms
+    ['linux', '务器', '服务']
+    """
     numbers: dict[str, int] = defaultdict(count().__next__)
     columns: list[int] = []
-    ends = [0]
+    sizes, runs = [], []
     for text in texts:
-        columns += map(numbers.__getitem__, split_terms(text))
-        ends.append(len(columns))
-    bounds = np.array(ends, np.int32)
-    lengths = np.diff(bounds)
-    place = np.arange(len(columns)) - np.repeat(bounds[:-1], lengths)
-    values = np.where(place < LEAD, LEAD_COUNT, 1).astype(np.float32)
-    shape = (len(lengths), len(numbers))
-    counts = csr_array((values, np.array(columns, np.int32), bounds), shape=shape).tocsc()
+        words, unspaced = _split(text[:MAX_CHARACTERS])
+        columns += map(numbers.__getitem__, words)
+        sizes.append(len(words))
+        runs.append(unspaced)
+    word_sizes = np.array(sizes, np.int32)
+    pairs, pair_columns, pair_sizes = _pairs(runs)
+    spaced = word_sizes >= pair_sizes
+    parts = [
+        _matrix(np.array(columns, np.int32), word_sizes, len(numbers), spaced),
+        _matrix(pair_columns, pair_sizes, len(pairs), ~spaced),
+    ]
+    return TermCounts([*numbers, *pairs], hstack(parts, format="csr"), word_sizes + pair_sizes)
+
+
+def _split(text: str) -> tuple[list[str], str]:
+    """A text's words, and its unspaced runs with a space after each."""
+    if text.isascii():
+        return ASCII_WORD.findall(text.lower()), ""
+    parts = RUN.split(unicodedata.normalize("NFC", text))
+    return WORD.findall(" ".join(parts[::2]).lower()), " ".join(parts[1::2])[:MAX_UNSPACED] + " "
+
+
+def _pairs(runs: list[str]) -> tuple[list[str], Ints, Ints]:
+    """The distinct pairs, the number of each occurrence, and how many each text has.
+
+    There is a pair for every character, so they are found as integers rather than as strings.
+    """
+    codes = np.frombuffer("".join(runs).encode("utf-32-le"), "<u4")
+    starts = np.flatnonzero((codes[:-1] != ord(" ")) & (codes[1:] != ord(" ")))
+    keys, columns = np.unique(codes[starts] << 16 | codes[starts + 1], return_inverse=True)
+    pairs = np.column_stack([keys >> 16, keys & 0xFFFF]).astype("<u4").view("<U2").ravel().tolist()
+    sizes = np.diff(np.searchsorted(starts, np.cumsum([0, *map(len, runs)])))
+    return pairs, columns.astype(np.int32), sizes.astype(np.int32)
+
+
+def _matrix(columns: Ints, sizes: Ints, width: int, leads: Flags) -> csr_array:
+    """Counts from each text's column numbers. The opening counts more where `leads` is set."""
+    bounds = np.append(0, np.cumsum(sizes)).astype(np.int32)
+    opening = np.arange(len(columns)) < np.repeat(bounds[:-1] + LEAD * leads, sizes)
+    values = np.where(opening, LEAD_COUNT, 1).astype(np.float32)
+    counts = csr_array((values, columns, bounds), shape=(len(sizes), width)).tocsc()
     counts.sum_duplicates()  # transposing has sorted them, in linear time
-    return TermCounts(list(numbers), counts.tocsr(), lengths)
+    return counts.tocsr()

@@ -19,11 +19,11 @@ class SubjectSettings:
     downward_weight: Weight = 1.0
     upward_weight: Weight = 1.0
     horizontal_weight: Weight = 1.0
-    crosswise_weight: Weight = 0.5
+    crosswise_weight: Weight = 1.0
     frame_weight: Weight = 2.0
     template_weight: Share = 0.0
-    diffusion_rounds: Annotated[int, Meta(ge=0, le=20)] = 2
-    merge_share: Share = 0.6  # of what a page received, against its own vector
+    diffusion_rounds: Annotated[int, Meta(ge=0, le=20)] = 1
+    merge_share: Share = 0.75  # of what a page received, against its own vector
 
     # Accumulation: a page counts for its words, up to this many.
     max_page_words: Annotated[int, Meta(ge=1, le=1_000_000)] = 300

@@ -16,7 +16,8 @@ from sitegrove.results.subjects import Subjects
 from sitegrove.settings.subjects import SubjectSettings
 from sitegrove_loaders.capture.facts import Capture
 
-BATCH = 500  # pages whose text is in memory at once
+BATCH = 1000  # pages whose text is in memory at once
+ARTICLE_WORDS = 100
 
 
 def find_subjects(
@@ -35,8 +36,10 @@ def find_subjects(
     # An index or a reference page is tied to many page sets, and would carry one into another.
     passes = counted & np.array([role != Role.REFERENCE for role in roles], bool)
     merged = diffuse(own, capture.page_links, passes, settings)
-    words = np.minimum([page.words for page in capture.pages], settings.max_page_words)
-    weight = (words * counted).astype(np.float32)
+    words = np.array([page.words for page in capture.pages])
+    articles = np.array([role == Role.CONTENT for role in roles], bool) & (words >= ARTICLE_WORDS)
+    merged[articles & ~own.any(axis=1)] = 0  # foreign or off the taxonomy, whatever links to it
+    weight = (np.minimum(words, settings.max_page_words) * counted).astype(np.float32)
     logical = accumulate(tree.parent, merged, weight)
     physical = accumulate_directories(page_tree, merged, weight)
     verdict = judge(logical.scores[capture.root], domains, settings)

@@ -14,17 +14,18 @@ from sitegrove_loaders.kinds import Kind
 def diffuse(own: Floats, links: Rows, passes: Flags, settings: SubjectSettings) -> Floats:
     """Mix each page's own vector with the weighted mean of its link neighbours'.
 
-    A page without a vector takes that mean whole, and one without a scored neighbour keeps its
-    own. Each round passes on the result of the one before. Only pages marked in `passes` give.
+    A page is among its own neighbours, so that one link cannot overrule it. A page without a
+    vector takes the mean whole. Only pages marked in `passes` give to others, and each round
+    passes on the result of the one before.
     """
     ties = _ties(len(own), links, settings)
     has_own = own.any(axis=1, keepdims=True)
+    share = np.where(has_own, settings.merge_share, 1).astype(np.float32)
     merged = own
     for _ in range(settings.diffusion_rounds):
         gives = (merged.any(axis=1) & passes).astype(np.float32)[:, None]
-        total = ties @ gives
-        received = ties @ (merged * gives) / np.where(total > 0, total, 1)
-        share = (np.where(has_own, settings.merge_share, 1) * (total > 0)).astype(np.float32)
+        total = ties @ gives + has_own
+        received = (ties @ (merged * gives) + own) / np.where(total > 0, total, 1)
         merged = (1 - share) * own + share * received
     return merged
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import compress
+from itertools import compress, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,8 @@ MIN_PAGES = 2  # one page's term says nothing of its section
 KEPT = 3000  # a section hands only its commonest terms up, so deep trees cost no more
 MAX_VOCABULARY = 500_000
 SMOOTHING = 0.02
+MIN_LEAD = 1.25  # how many times commoner than elsewhere
+PARTICLES = "的了是在和也都这那のはをにがと"  # a pair with one of these spans two words
 
 
 class Tally(NamedTuple):
@@ -39,7 +41,10 @@ class SectionTerms:
 
     def add(self, pages: Ints, read: TermCounts) -> None:
         common = np.bincount(read.counts.indices, minlength=len(read.terms)) >= MIN_PAGES
-        numbers = np.fromiter(map(self._number, compress(read.terms, common.tolist())), np.int32)
+        terms = list(compress(read.terms, common.tolist()))
+        numbers = np.fromiter(map(self._numbers.get, terms, repeat(-1)), np.int32, len(terms))
+        new = np.flatnonzero(numbers < 0)
+        numbers[new] = [self._number(terms[n]) for n in new.tolist()]
         present = read.counts[:, np.flatnonzero(common)[numbers >= 0]].sign()
         numbers = numbers[numbers >= 0]
         sections, rows = np.unique(self._sections.section[pages], return_inverse=True)
@@ -71,10 +76,10 @@ class SectionTerms:
         return tuple(found)
 
     def _number(self, term: str) -> int:
-        if term in COMMON_WORDS:
+        if term in COMMON_WORDS or term[0] in PARTICLES or term[1] in PARTICLES:
             return -1
         if len(self._numbers) >= MAX_VOCABULARY:
-            return self._numbers.get(term, -1)
+            return -1
         return self._numbers.setdefault(term, len(self._numbers))
 
 
@@ -97,7 +102,7 @@ def _best(tally: Tally, size: int, rest: NDArray[np.float32], names: list[str]) 
     """Rank by p log(p / q): the term's share of pages here, p, against its share elsewhere, q."""
     share = tally.pages / size
     worth = share * np.log((share + SMOOTHING) / (rest + SMOOTHING))
-    worth[tally.pages < min(MIN_PAGES, size)] = 0
+    worth[(tally.pages < min(MIN_PAGES, size)) | (share < MIN_LEAD * rest)] = 0
     best = [n for n in np.lexsort((tally.terms, -worth))[:CANDIDATES].tolist() if worth[n] > 0]
     return _join_pairs([(names[tally.terms[n]], float(tally.pages[n])) for n in best])[:TERMS]
 
@@ -111,7 +116,7 @@ def _join_pairs(ranked: list[tuple[str, float]]) -> tuple[str, ...]:
     joined: list[tuple[str, float]] = []
     for term, pages in ranked:
         for at, (other, others) in enumerate(joined if RUN.match(term) else ()):
-            if min(pages, others) < 0.8 * max(pages, others):
+            if min(pages, others) < 0.9 * max(pages, others):
                 continue
             if other[-1] == term[0] or other[0] == term[1]:
                 joined[at] = (other + term[1] if other[-1] == term[0] else term[0] + other, others)

@@ -1,0 +1,128 @@
+"""The subjects of small sites, through the whole analysis."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from sitegrove.analysis.run import analyze_capture
+from sitegrove.settings import Settings
+from sketch import capture_of, html, path_of, write_site
+
+TEXTS = {
+    "kicks": "The striker scored twice and the goalkeeper saved a penalty as the team won the "
+    "league match in front of its fans at the stadium, in round {n}.",
+    "pots": "Chop the onions and garlic, fry them in butter, add flour and simmer the sauce "
+    "before you bake the dish in the oven, says recipe {n}.",
+}
+
+
+def portal(texts=TEXTS):
+    menu = "<nav>" + "".join(f'<a href="/{name}/">{name}</a>' for name in texts) + "</nav>"
+    pages = {"/": html("Home", *(f"/{name}/" for name in texts))}
+    for name, text in texts.items():
+        articles = [f"/{name}/{n}.html" for n in range(10)]
+        pages[f"/{name}/"] = html(name, *articles, body=menu)
+        for n, path in enumerate(articles):
+            pages[path] = html(f"Item {n}", body=f"{menu}<p>{text.format(n=n)}</p>")
+    return pages
+
+
+def subjects_of(pages, **settings):
+    capture = capture_of(pages)
+    analysis = analyze_capture(capture, Settings(**settings))
+    return capture, analysis, analysis.subjects
+
+
+def top(subjects, scores):
+    return subjects.domains[scores.argmax()] if scores.any() else None
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"split_tree": "page"}, {"model": "centroid"}], ids=lambda s: str(s)
+)
+def test_a_portal_splits_into_its_channels(settings):
+    capture, _, subjects = subjects_of(portal(), **settings)
+    assert subjects.verdict.kind == "mixed"
+    found = {(path_of(capture, s.root), s.domain, len(s.pages)) for s in subjects.subsites}
+    assert found == {("/kicks/", "sport", 11), ("/pots/", "food", 11)}
+    assert all(s.domain in s.reason for s in subjects.subsites)
+
+
+def test_the_page_tree_splits_at_directories_that_have_no_page():
+    pages = {path: page for path, page in portal().items() if not path.endswith("/")}
+    capture, _, subjects = subjects_of(pages | {"/": html("Home", *pages)}, split_tree="page")
+    found = {(path_of(capture, s.root), s.domain, len(s.pages)) for s in subjects.subsites}
+    assert found == {("/kicks/0.html", "sport", 10), ("/pots/0.html", "food", 10)}
+
+
+def test_a_site_with_one_subject_is_not_split():
+    _, _, subjects = subjects_of(portal({"a": TEXTS["pots"], "b": "Next. " + TEXTS["pots"]}))
+    assert (subjects.verdict.kind, subjects.verdict.domain) == ("single", "food")
+    assert subjects.verdict.ratio > 10
+    assert subjects.subsites == ()
+
+
+def test_a_list_without_text_takes_the_subject_of_what_it_lists():
+    pages = portal()
+    pages["/pots/"] = "".join(f'<a href="{n}.html">{n}</a> ' for n in range(10))
+    capture, _, subjects = subjects_of(pages)
+    listing = capture.find("http://site.test/pots/")
+    assert top(subjects, subjects.own[listing]) is None
+    assert top(subjects, subjects.merged[listing]) == "food"
+
+
+def test_a_foreign_article_stays_unknown_whatever_links_to_it():
+    pages = portal()
+    pages["/pots/1.html"] += '<a href="de.html">Deutsch</a>'
+    pages["/pots/de.html"] = html("Seite", body="<p>Das ist nicht der Text von dem Tag.</p>" * 20)
+    capture, _, subjects = subjects_of(pages)
+    assert not subjects.merged[capture.find("http://site.test/pots/de.html")].any()
+
+
+def test_a_menu_does_not_wash_pages_into_the_average():
+    def sport_in_a_recipe(**settings):
+        capture, _, subjects = subjects_of(portal(), **settings)
+        page = capture.find("http://site.test/pots/3.html")
+        return subjects.merged[page, subjects.domains.index("sport")]
+
+    assert sport_in_a_recipe() < 0.05 < sport_in_a_recipe(template_weight=1)
+
+
+def test_a_site_without_text_is_unknown():
+    _, _, subjects = subjects_of({"/": "<p>Hello</p>"})
+    assert (subjects.verdict.kind, subjects.verdict.ratio) == ("unknown", None)
+    assert np.isfinite(subjects.accumulated).all()
+
+
+def test_sections_get_the_terms_that_their_siblings_lack():
+    texts = {
+        "a": "The manual explains the vacuum of tables, part {n}.",
+        "b": "The manual explains 服务器, part {n}.",
+    }
+    capture, analysis, subjects = subjects_of(portal(texts))
+    sections = zip(analysis.sections.sections, subjects.terms, strict=True)
+    terms = {path_of(capture, section.page): set(found) for section, found in sections}
+    assert terms["/a/"] == {"vacuum", "tables"}
+    assert terms["/b/"] == {"服务器"}
+    assert {"manual", "explains"} <= terms["/"]
+
+
+def test_a_model_learns_from_stored_sections_and_scores_the_site(cli, site_name, tmp_path):
+    import sitegrove
+    from sitegrove.api.connect import read_site
+
+    sitegrove.analyze(write_site(tmp_path, portal()), site=site_name)
+    report = sitegrove.train_model(site_name, site=site_name)
+    try:
+        assert (report["domains"], report["accuracy"]) == (["kicks", "pots"], 1.0)
+        sections = ("--section", "ball=/kicks/", "--section", "meal=POTS")
+        cli("model", "train", site_name, "--site", site_name, *sections)
+        sitegrove.reanalyze(site_name, settings={"model": site_name})
+        subjects = read_site(site_name).analysis.subjects
+        assert subjects.model == sitegrove.show_model(site_name)["id"]
+        assert {found.domain for found in subjects.subsites} == {"ball", "meal"}
+        with pytest.raises(sitegrove.SitegroveError, match="no sections called '/gone/'"):
+            sitegrove.train_model(site_name, site=site_name, sections={"/gone/": "x"})
+    finally:
+        Path(report["file"]).unlink()
