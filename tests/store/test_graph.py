@@ -50,6 +50,11 @@ def test_links_keep_their_anchor_and_position(ask):
     ) == [("/sport/cup", "content"), ("Gone", "content")]
 
 
+def test_a_page_counts_its_links_by_kind(ask):
+    found = ask("MATCH (p:Page {site: $site, title: 'Home'}) RETURN p.link_counts")
+    assert found == [([2, 0, 1, 0, 3, 0],)]
+
+
 def test_links_to_one_host_share_a_relationship(ask):
     assert ask(
         """MATCH (:Page {title: 'Home'})-[l]->(h:Host {site: $site})

@@ -58,12 +58,14 @@ class FactRows:
             for resource in capture.resources
         )
         hosts = ({"name": name} for name in self._hosts)
-        pages = place.keyed(Block.PAGE, map(self._page, capture.pages))
+        links = capture.links
+        link_counts = np.zeros((len(capture.pages), len(Kind)), dtype=np.int64)
+        np.add.at(link_counts, (links["source"], links["kind"]), links["count"])
+        pages = place.keyed(Block.PAGE, map(self._page, capture.pages, link_counts.tolist()))
         yield from page_batches(zip(pages, count(place.first(Block.TEXT)), capture.texts))
         yield from node_batches(
             chain(place.keyed(Block.RESOURCE, resources), place.keyed(Block.HOST, hosts))
         )
-        links = capture.links
         outward = links["target"] >= self._inside
         marked = links["nofollow"] | (links["via"] >= 0)
         for template, type_ in _TYPES.items():
@@ -78,7 +80,7 @@ class FactRows:
             )
         )
 
-    def _page(self, page: PageFacts) -> Row:
+    def _page(self, page: PageFacts, link_counts: list[int]) -> Row:
         head = page.head
         optional = {
             "language": page.language,
@@ -93,6 +95,7 @@ class FactRows:
             "url": page.url,
             "title": head.title,
             "words": page.words,
+            "link_counts": link_counts,
             "in_sitemap": page.in_sitemap,
             "noindex": head.noindex,
             **{name: value for name, value in optional.items() if value},

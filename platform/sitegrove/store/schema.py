@@ -6,6 +6,7 @@ from sitegrove.store.database import Database, StoreError, Transaction
 from sitegrove_cypher import statement
 
 FORMAT = 1
+_SET_UP_TRIES = 4
 
 
 def prepare(database: Database) -> None:
@@ -24,11 +25,14 @@ def _set_up(database: Database) -> None:
         for command in statement("schema/indexes").split(";\n"):
             transaction.run(command).consume()
 
-    try:
-        database.transact(create)
-    except StoreError:
-        # IF NOT EXISTS is checked before the lock is taken, so of two first connections one
-        # can fail. By then the other has committed every index.
-        database.transact(create)
+    # IF NOT EXISTS is checked before the lock is taken, so first connections that come at once
+    # can fail or deadlock. One wins each time, and commits every index.
+    for tries_left in reversed(range(_SET_UP_TRIES)):
+        try:
+            database.transact(create)
+            break
+        except StoreError:
+            if not tries_left:
+                raise
     database.read("schema/await_index", name="sitegrove_key")
     database.write("schema/set_format", format=FORMAT)
