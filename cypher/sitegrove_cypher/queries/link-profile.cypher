@@ -10,15 +10,7 @@ CALL () {
   MATCH (page:Page {site: site})
   RETURN page
 }
-CALL (page) {
-  MATCH (page)-[link:LINKS_TO|NAV_TO]->()
-  WITH link.kind AS kind, sum(link.count) AS links
-  RETURN sum(CASE kind WHEN 'DOWNWARD' THEN links END) AS downward,
-    sum(CASE kind WHEN 'UPWARD' THEN links END) AS upward,
-    sum(CASE kind WHEN 'HORIZONTAL' THEN links END) AS horizontal,
-    sum(CASE kind WHEN 'CROSSWISE' THEN links END) AS crosswise,
-    sum(CASE kind WHEN 'OUTWARD' THEN links END) AS outward,
-    sum(CASE kind WHEN 'FRAME' THEN links END) AS frame
-}
-RETURN page.url AS url, page.role AS role, downward, upward, horizontal, crosswise, outward, frame
+WITH page, page.link_counts AS counts
+RETURN page.url AS url, page.role AS role, counts[0] AS downward, counts[1] AS upward,
+  counts[2] AS horizontal, counts[3] AS crosswise, counts[4] AS outward, counts[5] AS frame
 ORDER BY url
