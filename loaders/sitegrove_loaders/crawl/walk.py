@@ -63,9 +63,7 @@ class Walk:
     def run(self, visitor: Visitor) -> Iterator[Page | Redirect | Miss]:
         """Walk until nothing is left or the cap is reached, yielding each visit's result."""
         while True:
-            # Far enough ahead to ride out a slow page, but early choices rest on few pages.
-            ahead = max(2 * self._options.concurrency, min(_MOST_AHEAD, self.pages // 8))
-            room = min(ahead, self._options.max_pages - self.pages)
+            room = min(self._ahead(), self._options.max_pages - self.pages)
             while len(visitor) < room and (visit := self._next_visit(not len(visitor))):
                 visitor.add(visit)
             if not len(visitor):
@@ -94,6 +92,13 @@ class Walk:
                 self._sink(Miss(url, State.BLOCKED, BARRED))
             else:
                 self._sink(Miss(url, State.NOT_FETCHED, reason))
+
+    def _ahead(self) -> int:
+        """How many visits may be under way: enough to ride out a slow page or a busy parser."""
+        if self._options.order == "breadth":
+            return _MOST_AHEAD
+        # In the other orders each result changes what comes next, most of all at first.
+        return max(2 * self._options.concurrency, min(_MOST_AHEAD, self.pages // 8))
 
     def _next_visit(self, idle: bool) -> Visit | None:
         return self._redirected.popleft() if self._redirected else self.frontier.pop(idle)
