@@ -38,7 +38,7 @@ def multilingual():
     ("text", "terms"),
     [
         ("A B-tree, 2nd_edition", ["tree", "nd", "edition"]),
-        ("Cafe\u0301 ÜBER", ["café", "über"]),
+        ("Cafe\u0301 ÜBER ＮＢＡ", ["café", "über", "nba"]),
         ("Linux服务器。好", ["linux", "务器", "服务"]),
         ("हिन्दी भाषा", ["हिन्दी", "भाषा"]),
     ],

@@ -82,7 +82,9 @@ def test_a_foreign_article_stays_unknown_whatever_links_to_it():
 
 def test_a_menu_does_not_wash_pages_into_the_average():
     def sport_in_a_recipe(**settings):
-        capture, _, subjects = subjects_of(portal(), **settings)
+        popular = '<aside><a href="/kicks/0.html">Most read</a></aside>'
+        pages = {path: page.replace("<h1>", f"{popular}<h1>") for path, page in portal().items()}
+        capture, _, subjects = subjects_of(pages, **settings)
         page = capture.find("http://site.test/pots/3.html")
         return subjects.merged[page, subjects.domains.index("sport")]
 

@@ -100,7 +100,7 @@ def _find_section(snapshot: Snapshot, name: str) -> int:
 
 
 def _example(domain: str, text: str, where: str) -> Example:
-    name = " ".join(unicodedata.normalize("NFC", domain).split())
+    name = " ".join(unicodedata.normalize("NFKC", domain).split()).rstrip(".")
     if not 0 < len(name) <= MAX_NAME:
         raise SourceError(f"{where}: a domain's name needs 1 to {MAX_NAME} characters.")
     return Example(name, text.strip()[:MAX_CHARACTERS])

@@ -67,8 +67,9 @@ def _split(text: str) -> tuple[list[str], str]:
     """A text's words, and its unspaced runs with a space after each."""
     if text.isascii():
         return ASCII_WORD.findall(text.lower()), ""
-    parts = RUN.split(unicodedata.normalize("NFC", text))
-    return WORD.findall(" ".join(parts[::2]).lower()), " ".join(parts[1::2])[:MAX_UNSPACED] + " "
+    parts = RUN.split(text)
+    spaced = unicodedata.normalize("NFKC", " ".join(parts[::2]))  # mends full-width letters too
+    return WORD.findall(spaced.lower()), " ".join(parts[1::2])[:MAX_UNSPACED] + " "
 
 
 def _pairs(runs: list[str]) -> tuple[list[str], Ints, Ints]:
