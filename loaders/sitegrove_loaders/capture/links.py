@@ -47,10 +47,11 @@ def mark_templates(occurrences: Rows, pages: int) -> NDArray[np.bool_]:
 
 def _scatter(numbers: NDArray[np.int32]) -> _Keys:
     """Well-mixed 64-bit values, so that a sum identifies a set."""
-    mixed = (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    mixed: _Keys = (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     mixed ^= mixed >> np.uint64(31)
     mixed *= np.uint64(0xBF58476D1CE4E5B9)
-    return mixed ^ mixed >> np.uint64(29)
+    mixed ^= mixed >> np.uint64(29)
+    return mixed
 
 
 def _pages_with(keys: _Keys, source: NDArray[np.int32]) -> NDArray[np.int32]:

@@ -27,7 +27,7 @@ from sitegrove_loaders.urls import host_of, in_scope, is_same_site, normalize, o
 try:
     from playwright.sync_api import Browser, Error, Page, Playwright, Route, sync_playwright
 except ImportError:
-    raise SitegroveError("--render needs Playwright: pip install 'sitegrove[render]'") from None
+    raise SitegroveError("--render needs Playwright. Install the `render` extra.") from None
 
 MAX_REQUESTS = 200  # for one page
 

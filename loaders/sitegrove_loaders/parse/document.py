@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from typing import Any
 
 from lxml import etree
 from w3lib.encoding import html_to_unicode
@@ -27,7 +28,7 @@ def read_document(body: bytes, content_type: str = "") -> tuple[Element, str]:
     root = etree.fromstring(data, parser) if data.strip() else None
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
         # libxml2 has dropped the rest of the page. It has no such limit if we build the tree.
-        target = _ShallowBuilder()
+        target: Any = _ShallowBuilder()  # lxml's stubs ask for callbacks that lxml does not
         etree.fromstring(data, etree.HTMLParser(encoding="utf-8", huge_tree=True, target=target))
         return target.root, encoding
     if root is None:

@@ -18,6 +18,7 @@ MAX_ANCHOR_LENGTH = 200
 _PROSE_BYTES = 40
 
 _INLINE, _BOX, _LIST, _ITEM, _HEADING, _LINE, _ANCHOR, _FRAME, _BREAK, _SKIP = range(10)
+_LINKING = (_ANCHOR, _FRAME)
 _TAGS = {
     tag: kind
     for kind, tags in {
@@ -137,7 +138,7 @@ class Walk:
     ) -> None:
         # The hot path of a whole analysis: hence the local names and the plain integers.
         parts, kind_of, chosen = self._parts, _TAGS.get, self._chosen
-        if text := element.text:
+        if (text := element.text) and (parts or not text.isspace()):
             parts.append(text)
         for child in element:
             tag: Any = child.tag
@@ -147,13 +148,13 @@ class Walk:
                     self._visit(child, slot, region, main, block, depth, under, marks)
                 elif text := child.text:
                     parts.append(text)
-            elif kind in (_ANCHOR, _FRAME):
+            elif kind in _LINKING:
                 self._anchor(child, kind, slot, region, main, block, depth, under, marks)
             elif kind == _BREAK:
                 parts.append(" ")
             elif kind != _SKIP:
                 self._box(child, kind, slot, region, main, block, depth, under, marks)
-            if text := child.tail:
+            if (text := child.tail) and (parts or not text.isspace()):
                 parts.append(text)
 
     def _box(
@@ -177,12 +178,12 @@ class Walk:
         slot, named, item_marks = _step(slot, tag, names)
         if kind == _BOX and (role := element.get("role")):
             named = _MAIN if role == "main" else _REGIONS.get(role, named)
-        if element in self._chosen if self._chosen else named == _MAIN:
+        if (element in self._chosen) if self._chosen else (named == _MAIN):
             region, main = 0, True
         elif named > 0 and not (main and (self._chosen or named == Region.HEADER)):
             region = named
 
-        if not depth and (kind in (_BOX, _LIST)):
+        if not depth and kind in (_BOX, _LIST):
             block = self._blocks = self._blocks + 1
         if kind == _LIST:
             outer = self._item_link
@@ -229,7 +230,7 @@ class Walk:
         if len(links) >= MAX_LINKS:
             raise PageError(f"more than {MAX_LINKS:,} links")
 
-        own_slot, _, own = _step(slot, element.tag, get("class", ""))
+        own_slot, _, own = _step(slot, str(element.tag), get("class", ""))
         own |= marks | self._page_marks
         if self._parts and len(before := self._parts[-1]) < 40:
             own |= _LEAD_INS.get(before.strip(" ,|\n\t\xa0"), 0)

@@ -60,7 +60,7 @@ def _mark(job: Job) -> str:
 
 
 def _unlisted(sources: Sequence[Source]) -> Iterator[str]:
-    for source in map(os.fspath, sources):
+    for source in (os.fspath(source) for source in sources):
         if "://" in source or not source.lower().endswith(_LIST_SUFFIXES):
             yield source
             continue

@@ -48,7 +48,7 @@ def query_frame(
     try:
         import pandas
     except ImportError as error:
-        raise SitegroveError("Frames need pandas: pip install 'sitegrove[tables]'.") from error
+        raise SitegroveError("Frames need pandas. Install the `tables` extra.") from error
     columns, rows = query_table(name_or_cypher, site, parameters, search_console, timeout)
     return pandas.DataFrame(rows, columns=columns)
 

@@ -88,7 +88,7 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     show_other = warnings.showwarning
-    warnings.showwarning = lambda message, category, *rest: (  # type: ignore[assignment]
+    warnings.showwarning = lambda message, category, *rest: (
         say(str(message), error=True)
         if issubclass(category, SitegroveWarning)
         else show_other(message, category, *rest)

@@ -15,7 +15,7 @@ def write(export: Export, destination: Destination) -> None:
         import pyarrow as pa
         from pyarrow.parquet import ParquetWriter
     except ImportError as error:
-        raise SitegroveError("Parquet needs pyarrow. Install `sitegrove[tables]`.") from error
+        raise SitegroveError("Parquet needs pyarrow. Install the `tables` extra.") from error
 
     table = corpus_table(export.part, export.documents)
     types = {str: pa.string(), int: pa.int64(), float: pa.float64(), list: pa.list_(pa.string())}
