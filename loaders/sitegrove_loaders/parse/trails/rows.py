@@ -57,7 +57,7 @@ def _continues(row: Row, step: Step, titles: tuple[str, ...]) -> bool:
     last, gap, second = row.steps[-1], step.gap, len(row.steps) == 2
     if len(step.name) > _MAX_LABEL or step.climb > MAX_CLIMB:
         return False
-    if gap.new_line and not (step.linked and gap.sign == "arrow" and _in_named_trail(step)):
+    if gap.new_line and not (step.linked and gap.sign == "arrow" and in_named_trail(step)):
         return False
     if len(row.steps) == 1:
         return _may_be_second(last, step)
@@ -93,14 +93,14 @@ def _may_be_second(first: Step, step: Step) -> bool:
         return bool(gap.sign) and step.climb <= 1
     if tag in ("li", "td", "dd") or gap.sign or gap.icon or _style(item) == _style(step.branch):
         return True
-    return words.is_home(first.name) or _in_named_trail(step)
+    return words.is_home(first.name) or in_named_trail(step)
 
 
 def _style(element: Element) -> list[str]:
     return (element.get("class") or element.get("id", "")).split()[:1]
 
 
-def _in_named_trail(step: Step) -> bool:
+def in_named_trail(step: Step) -> bool:
     holder = step.branch.getparent()
     return holder is not None and bool(words.hints_of(holder) & Hint.TRAIL)
 
@@ -123,7 +123,7 @@ def _look_back(row: Row) -> None:
         row.labels = _labels(
             words.ARROW.split(text) if row.sign == "arrow" else text.split(text[-1])
         )
-    elif not row.lead_in and row.steps[-1].branch.tag == "li" and _in_named_trail(row.steps[-1]):
+    elif not row.lead_in and row.steps[-1].branch.tag == "li" and in_named_trail(row.steps[-1]):
         row.labels = _labels(parts)
     else:
         row.before = text

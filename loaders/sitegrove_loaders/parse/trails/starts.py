@@ -30,7 +30,8 @@ _ROOT = re.compile(
 _STRONG_SIGNS = frozenset(words.ARROWS + words.SLASHES)
 _SIGNS = frozenset(words.SIGNS)
 _PROSE = frozenset(string.ascii_letters + ".,;()")
-_ITEMS = frozenset(("li", "span", "td", "dd", "dt"))
+_CELLS = frozenset(("li", "td", "dd"))
+_ITEMS = _CELLS | {"span", "dt"}
 
 
 class Start(NamedTuple):
@@ -53,6 +54,8 @@ def find_starts(root: Element) -> Iterator[Start]:
             continue
         ahead = min([n - number for n in headings], key=abs) if headings else None
         separator, naming = _separator(link), _naming(link)
+        if naming < _NAMED and link.get("href", "").startswith("#"):
+            continue
         if separator == _SEPARATED or naming >= _NAMED:
             kinds[kind] += 1
             yield Start(link, number, ahead)  # at once, as the caller may need no other
@@ -85,7 +88,9 @@ def _kind_of(link: Element) -> tuple[object, ...]:
 
 
 def _is_logo(heading: Element) -> bool:
-    if not heading.text or heading.text.isspace():
+    if not any(text.strip() for text in heading.itertext()):
+        return True
+    if not (heading.text or "").strip() and heading[0].tag == "a":
         return True
     return next(heading.iterancestors("a", "header"), None) is not None
 
@@ -102,8 +107,14 @@ def _group_openers(nodes: list[Element], first: int, end: int) -> Iterator[int]:
         parent = link.getparent()
         if parent is not last_parent and parent is not None:
             holder, tag = parent.getparent(), parent.tag
-            if opens or (sign in _PROSE and tag != "div"):
+            if holder is not None and holder.tag in _CELLS and len(parent) == 1 and not sign:
+                parent, holder, tag = holder, holder.getparent(), holder.tag  # a mere wrapper
+            if opens or tag in ("code", "pre") or (sign in _PROSE and tag != "div"):
                 pass  # a link in a sentence opens nothing
+            elif tag == "td" and holder is not None:
+                opens = (
+                    len(parent) > 1 or bool(sign) or (holder is not last_holder and len(holder) > 1)
+                )
             elif tag not in _ITEMS:
                 opens = holder is not last_holder or len(parent) > 1 or bool(sign)
             elif holder is not last_holder and holder is not None:

@@ -11,13 +11,14 @@ from sitegrove_loaders.parse.trails.declared import Resolve
 from sitegrove_loaders.parse.trails.features import Context, describe
 from sitegrove_loaders.parse.trails.model import Model
 from sitegrove_loaders.parse.trails.pieces import Element
-from sitegrove_loaders.parse.trails.rows import Row, read_row
+from sitegrove_loaders.parse.trails.rows import Row, in_named_trail, read_row
 from sitegrove_loaders.parse.trails.starts import Start, find_starts
 from sitegrove_loaders.parse.trails.steps import Step
 from sitegrove_loaders.parse.trails.words import LETTER, is_home, is_paging
 from sitegrove_loaders.records import Crumb, Trail
 
 MAX_ROWS = 8
+_MOST_BARE_STEPS = 8
 _CERTAIN = 0.9
 _MOST_FOR_LONE_LINK = 0.6  # it may be the short form, for phones, of a full trail
 _DIGITS = re.compile(r"\d+")
@@ -53,7 +54,8 @@ def promising_rows(root: Element, page: Context) -> Iterator[tuple[Start, Row]]:
                 taken.add(step.element)
         if row.first_apart:
             taken.discard(row.steps[1].element)
-        yield start, row
+        if not _is_long_menu(row):
+            yield start, row
 
 
 def _opens_with_back_link(row: Row) -> bool:
@@ -67,6 +69,13 @@ def _is_pager_or_sentence(row: Row) -> bool:
     if name and (not LETTER.search(name) or (is_paging(name) and not is_home(name))):
         return True
     return bool(row.before and after and not (after.gap.new_block or after.gap.new_line))
+
+
+def _is_long_menu(row: Row) -> bool:
+    """Whether a row is too long for a trail that nothing marks as one."""
+    if len(row.steps) <= _MOST_BARE_STEPS or row.lead_in or row.sign in ("arrow", "slash"):
+        return False
+    return not in_named_trail(row.steps[-1])
 
 
 def crumbs_of(row: Row, resolve: Resolve) -> tuple[Crumb, ...]:
