@@ -69,11 +69,12 @@ def test_another_process_with_the_recorded_id_is_left_alone(own_server):
     assert server.stop() is False
 
 
-def test_a_record_from_a_newer_release_is_refused(own_server):
-    own_server.folder.mkdir()
-    (own_server.folder / "launch.json").write_text('{"format": 99}')
+def test_a_record_from_a_newer_release_is_refused(tmp_path):
+    instance = server.Instance(tmp_path)
+    instance.folder.mkdir()
+    (instance.folder / "launch.json").write_text('{"format": 99}')
     with pytest.raises(server.ServerError, match="Upgrade sitegrove"):
-        server.ensure_running()
+        server.ensure_running(instance=instance)
 
 
 def test_a_home_that_is_a_file_gives_one_line(cli, tmp_path):
