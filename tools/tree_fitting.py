@@ -24,12 +24,31 @@ from sitegrove.analysis.page_tree import build_page_tree
 DRAWN = {"blind": 140, "opaque": 120}
 DRAWN_FROM_MADE = 40
 # Evidence speaks for a candidate unless it is named here. No weight may take the other sign.
-AGAINST = ["parent.hub", "parent.archive", "parent.wordy", "down.nested", "down.headed", "down.step", "down.aside", "down.list_prose", "up.step", "up.prose", "rank.reverse", "nesting.reverse", "rivals.above", "rivals.beside", "first.reverse", "rivals.wider", "folder.reverse"]
+AGAINST = [
+    "parent.hub",
+    "parent.archive",
+    "parent.wordy",
+    "down.nested",
+    "down.headed",
+    "down.step",
+    "down.aside",
+    "down.list_prose",
+    "up.step",
+    "up.prose",
+    "rank.reverse",
+    "nesting.reverse",
+    "rivals.above",
+    "rivals.beside",
+    "first.reverse",
+    "rivals.wider rivals.refined",
+    "folder.reverse",
+]
 EITHER = ["parent.root"]
 # Twenty sites are few, so weights are drawn towards a common prior. These may range further.
 PRIOR, SHRINKAGE = 0.6, 0.002
 RANGES = {
-    "numbering": 8, "folder.tidy": 7, "root.archive": 5, "nesting.share": 2, "parent.archive": 2,
+    "numbering": 16, "folder.tidy": 7, "root.archive": 5, "nesting.share": 2, "parent.archive": 2,
+    "rivals.refines": 3, "rivals.refined": 3,
 }  # fmt: skip
 NOISE = 0.003  # keeps a parent that no evidence explains from bending the weights
 
@@ -136,7 +155,9 @@ def fit_models(lessons: Sequence[Lesson]) -> tuple[Model, dict[str, Model]]:
         logits = weigh(seconds[family], table.columns)
         best = table.drawn & (ranks(table.child, logits) == 0)
         columns = describe_certainty(table.child, logits)
-        answers.append(({name: column[best] for name, column in columns.items()}, table.right[best]))
+        answers.append(
+            ({name: column[best] for name, column in columns.items()}, table.right[best])
+        )
     confidences = fit_each(fit_confidence, answers)
     models = {out: Model(firsts[out], seconds[out], confidences[out]) for out in firsts}
     return models.pop(""), models

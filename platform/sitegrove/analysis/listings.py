@@ -26,7 +26,7 @@ _EXTENSION = re.compile(r"\.(?:s?html?|php|aspx?|jsp)$", re.I)
 _PAGE_NUMBER = re.compile(
     r"[?&/@_,;-](?:page|paged|pg|pn|page_?(?:no|num|number|index)|pagina|seite)[=/_-]?(\d+)(?=$|[&/])"
     r"|[?&@-](?:start|offset|limitstart|skip)=(\d+)(?=$|&)"
-    r"|/(?:index|default|list)[_-]?(\d+)$",
+    r"|/(?:index|default)[_-]?(\d+)$",
     re.I,
 )
 _ANY_NUMBER = re.compile(r"(?:[_/-]p?|[?&]\w+=)(\d{1,4})$")
@@ -53,7 +53,11 @@ def fold_listings(capture: Capture) -> Ints:
 
     for one, other in judge.by_address():
         group[find(one)] = find(other)
-    for one, other, numbered in _pager_links(capture):
+    steps = list(_pager_links(capture))
+    with_pager = {one for one, _, _ in steps}
+    for one, other, by_number in steps:
+        # A bare list of numbered links, to pages that have none, is no pager.
+        numbered = by_number and other in with_pager
         if find(one) != find(other) and judge.by_pager(one, other, numbered):
             group[find(one)] = find(other)
     for one, other in _linked_namesakes(capture, judge.loose_names):
@@ -144,7 +148,7 @@ class _Judge:
         if alike and numbered and self.names[one] == self.names[other]:
             return True
         if alike:
-            return self._both_list(one, other)
+            return bool(self.names[one]) and self._both_list(one, other)
         stems = [{self.stems[p], _stem(self.addresses[p], _ANY_NUMBER)} for p in (one, other)]
         headings = {self.capture.pages[page].head.heading for page in (one, other)}
         akin = bool(stems[0] & stems[1]) and len(headings) == 1 and headings != {""}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from sitegrove_loaders.capture.facts import Capture
 
 _FULL_TRUST = 0.99
 _FLAT_PAGES = 30
+_SKIPPING_SHARE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,22 @@ def find_declared(capture: Capture, trails: Trails, unit: Ints) -> Declared:
     parent = np.select(stated, sources, -1)
     parent[capture.root] = -1
     return Declared(parent, np.select(stated, trusts, 0) * (parent >= 0), stated[0] | ~stated[1])
+
+
+def without_shortcuts(declared: Declared, likeliest: Array, root: int) -> Declared:
+    """Drop up links that skip levels, as in themes whose up link leads to the top section.
+
+    They show in that they are all one step from the root, while the other evidence puts many
+    pages under a sibling.
+    """
+    up = np.where(declared.by_trail, -1, declared.parent)
+    skips = (up >= 0) & (up != root) & (take(up, likeliest, -1) == up)
+    is_shallow = np.isin(take(up, up, -1), (-1, root)).all()
+    if not is_shallow or skips.sum() < _SKIPPING_SHARE * (up >= 0).sum():
+        return declared
+    return replace(
+        declared, parent=np.where(skips, -1, declared.parent), trust=declared.trust * ~skips
+    )
 
 
 def _trust(parent: Array, root: int, agreement: float) -> float:

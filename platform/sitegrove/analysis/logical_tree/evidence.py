@@ -46,7 +46,9 @@ def explain_pairs(
         "folder": columns["folder.trusted"] + columns["folder.tidy"] > 0.3,
         "listed": listed,
         "name": columns["name.contained"] > 0,
-        "backlink": (columns["up.strength"] > 0) & (columns["up.step"] == 0) & (parent != context.site.root),
+        "backlink": (columns["up.strength"] > 0)
+        & (columns["up.step"] == 0)
+        & (parent != context.site.root),
         "sequence": (columns["sequence.fits"] > 0.5) & (parent != context.site.root),
         "neighbours": np.max(neighbours, axis=0) >= 0.5,
         "linked": (columns["down.strength"] > 0) & ~listed,

@@ -217,7 +217,7 @@ class Site:
     def _rivals(self, child: Array, parent: Array, own_row: Array) -> Columns:
         """How the candidate stands to the other pages that list the page."""
         ties = self.ties
-        above, below, beside, wider = np.zeros((4, len(child)), np.float32)
+        above, below, beside, wider, refines, refined = np.zeros((6, len(child)), np.float32)
         for listers in self.listers:
             rival = listers[child]
             row, to_candidate = ties.down_rows(child, rival), ties.down_rows(parent, rival)
@@ -234,7 +234,13 @@ class Site:
             below = np.maximum(below, strength * under * ~is_peer * (own_row >= 0))
             beside = np.maximum(beside, strength * is_peer * focus)
             wider = np.maximum(wider, span * take(self.down_columns["slot_lists"], row))
+            # A category and its subcategory show the same item in the same slot.
+            alike = (take(ties.slot, own_row, -1) == take(ties.slot, row, -2)) * (strength > 0.1)
+            refines = np.maximum(refines, alike * (under > 0.1) * ~is_peer * (span < 0))
+            refined = np.maximum(refined, alike * (over > 0.1) * ~is_own_peer * (span > 0))
         return {
+            "rivals.refines": refines,
+            "rivals.refined": refined,
             "rivals.above": above,
             "rivals.below": below,
             "rivals.beside": beside,

@@ -8,7 +8,7 @@ import numpy as np
 
 from sitegrove.analysis.logical_tree.choices import Choices
 from sitegrove.analysis.logical_tree.context import Context
-from sitegrove.analysis.logical_tree.declared import Declared
+from sitegrove.analysis.logical_tree.declared import Declared, without_shortcuts
 from sitegrove.analysis.logical_tree.evidence import explain_pairs
 from sitegrove.analysis.logical_tree.features import Columns, Site
 from sitegrove.analysis.logical_tree.model import Model, Weights, weigh
@@ -24,8 +24,9 @@ def choose_by_model(site: Site, declared: Declared, model: Model) -> Choices:
     stated = pack(site.pages, declared.parent[site.pages])
     child, parent = site.candidates(stated)
     logits = score(model.first, site.describe, child, parent)
-    chances = heed(declared, child, parent, shares(child, logits))
-    context = Context(site, Pairs(pack(child, parent), chances))
+    first = Pairs(pack(child, parent), shares(child, logits))
+    declared = without_shortcuts(declared, first.best(site.size), site.root)
+    context = Context(site, Pairs(first.keys, heed(declared, child, parent, first.values)))
     child, parent = context.candidates(stated)
     logits = score(model.second, context.describe, child, parent)
     confidence = sigmoid(weigh(model.confidence, describe_certainty(child, logits)))

@@ -120,6 +120,8 @@ def _numbering(names: list[tuple[str, str]]) -> Pairs:
             bearers[number].append(page)
     keys: list[int] = []
     for page, number in enumerate(numbers):
-        if len(above := bearers.get(number.rpartition(".")[0], ())) <= 3:
+        above = bearers.get(number.rpartition(".")[0], ())
+        # Versions are numbered too, but no page stands for all of version 1.
+        if len(above) <= 3 and number.partition(".")[0] in bearers:
             keys += [page << 32 | other for other in above]
     return Pairs.summed(*unpack(np.array(keys, np.int64))).shares()
