@@ -83,3 +83,11 @@ def test_a_lone_page_keeps_its_clear_trail():
     row = '<nav class="breadcrumb"><a href="/">Home</a> » <a href="/gone">Tea</a> » Green</nav>'
     capture = capture_of({"/": html("Home", "/green"), "/green": html("Green", body=row)})
     assert [crumb.name for crumb in choose_trails(capture)[1].crumbs] == ["Home", "Tea", "Green"]
+
+
+def test_a_doubtful_row_on_one_page_of_many_is_content():
+    row = '<a href="/gone">Garden</a> » <a href="/lost">Tools</a>'
+    pages = {f"/p{number}": html(f"Page {number}") for number in range(30)}
+    capture = capture_of({**pages, "/": html("Home"), "/a": f"<p>{row}</p><h1>Spade</h1>"})
+    assert best_trail(capture.pages[1].head.trails)
+    assert not any(choose_trails(capture))

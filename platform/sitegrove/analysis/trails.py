@@ -26,6 +26,8 @@ _AGREEMENT_OF_CHANCE = 0.6  # above this share of agreeing steps a place gains, 
 _WEIGHT_OF_STEP = 2.5  # in log odds
 _MAX_STEPS_WEIGHED = 8
 _MAX_DOUBT = 1.5  # in log odds
+_TEMPLATE_SHARE = 0.05  # a place on fewer of the pages is more likely content than template
+_DOUBT_OF_RARE_PLACE = 2.0
 _MIN_PAGES_UNCHANGED = 5
 _CLEAR = 0.9
 
@@ -134,6 +136,8 @@ def _judge(place: _Place, candidates: list[list[_Candidate]], root: int) -> _Sta
             silent += 1
     # Many sites show trails on articles only, so a silent page casts doubt but refutes nothing.
     doubt = _MAX_DOUBT * silent / (len(paths) + 1)
+    if len(place.chains) < _TEMPLATE_SHARE * len(candidates):
+        doubt += _DOUBT_OF_RARE_PLACE
     checked = agreeing + differing
     if not checked:
         return _Standing(score, -doubt)
