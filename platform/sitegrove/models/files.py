@@ -52,7 +52,7 @@ def write_model(model: Model, path: Path) -> None:
                 np.save(packed, array, allow_pickle=False)
                 entry = zipfile.ZipInfo(f"{name}.npy")  # dated 1980, unlike np.savez's
                 entry.create_system = 3
-                archive.writestr(entry, packed.getvalue(), zipfile.ZIP_DEFLATED)
+                archive.writestr(entry, packed.getvalue())  # not deflated, to load sooner
         draft.replace(path)
     except OSError as error:
         raise SitegroveError(f"Cannot write the model to {path}: {error.strerror}.") from error

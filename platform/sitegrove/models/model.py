@@ -68,7 +68,7 @@ class Model:
             scores[foreign] = 0
         if self.encoder is not None and self.head is not None:
             left = np.flatnonzero(long_enough & ~scores.any(axis=1))
-            vectors = self.encoder.encode([texts[n] for n in left])
+            vectors = self.encoder.encode([texts[n] for n in left.tolist()])
             raw = vectors @ self.head[:-1] + self.head[-1]
             scores[left] = self._finish(raw, self.card.encoder_floor)
         scores[~long_enough] = 0

@@ -91,6 +91,9 @@ def centroids(features: csr_array, labels: Ints, domains: int) -> Floats:
     """The paper's model: for each domain, the unit vector of its texts' sum."""
     sums: Floats = features.T @ np.eye(domains, dtype=np.float32)[labels]
     sums /= np.maximum(np.linalg.norm(sums, axis=0), 1e-9)
+    # Without what the domains have in common, or every text would be near to all of them.
+    sums -= np.minimum(sums, sums.mean(axis=1, keepdims=True))
+    sums /= np.maximum(np.linalg.norm(sums, axis=0), 1e-9)
     return sums
 
 
