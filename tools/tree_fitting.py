@@ -24,25 +24,12 @@ from sitegrove.analysis.page_tree import build_page_tree
 DRAWN = {"blind": 140, "opaque": 120}
 DRAWN_FROM_MADE = 40
 # Evidence speaks for a candidate unless it is named here. No weight may take the other sign.
-AGAINST = [
-    "parent.hub",
-    "parent.archive",
-    "parent.wordy",
-    "down.nested",
-    "down.headed",
-    "down.step",
-    "down.aside",
-    "down.list_prose",
-    "up.step",
-    "up.prose",
-    "rank.reverse",
-    "nesting.reverse",
-    "rivals.above",
-    "rivals.beside",
-    "first.reverse",
-    "rivals.wider rivals.refined",
+AGAINST = {
+    "parent.hub", "parent.archive", "parent.wordy", "down.nested", "down.headed", "down.step",
+    "down.aside", "down.list_prose", "up.step", "up.prose", "rank.reverse", "nesting.reverse",
+    "rivals.above", "rivals.beside", "rivals.wider", "rivals.refined", "first.reverse",
     "folder.reverse",
-]
+}  # fmt: skip
 EITHER = ["parent.root"]
 # Twenty sites are few, so weights are drawn towards a common prior. These may range further.
 PRIOR, SHRINKAGE = 0.6, 0.002

@@ -92,6 +92,17 @@ def test_declarations_that_form_a_cycle_still_give_a_tree():
     assert Built(capture_of(pages)).parents == {"/": None, "/a": "/", "/b": "/a"}
 
 
+def test_up_links_that_skip_levels_do_not_flatten_the_tree():
+    up = '<link rel="up" href="/guide">'
+    topics = {"/fruit": ["/pears", "/plums"], "/tools": ["/spades", "/rakes"]}
+    pages = {"/": html("Home", "/guide"), "/guide": html("Page /guide", *topics)}
+    for topic, members in topics.items():
+        pages[topic] = html(f"Page {topic}", *members, head=up)
+        pages |= {member: html(f"Page {member}", head=up) for member in members}
+    parents = Built(capture_of(pages)).parents
+    assert (parents["/fruit"], parents["/pears"]) == ("/guide", "/fruit")
+
+
 def test_section_numbers_place_pages_that_only_the_contents_list():
     titles = {"/q": "1. Fruit", "/w": "1.1. Pears", "/e": "2. Tools", "/r": "2.1. Spades"}
     pages = {path: html(title) for path, title in titles.items()}

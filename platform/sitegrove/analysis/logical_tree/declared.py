@@ -78,7 +78,7 @@ def _from_trails(capture: Capture, trails: Trails, unit: Ints) -> tuple[Array, A
     steps: list[tuple[int, int]] = []
     for page, trail in enumerate(trails):
         path: list[int] = []
-        for crumb in trail.crumbs if trail else ():
+        for crumb in trail.crumbs if trail and trail.score >= 0.5 else ():
             if crumb.url not in found:
                 number = capture.find(crumb.url)
                 found[crumb.url] = -1 if number is None else units[number]
