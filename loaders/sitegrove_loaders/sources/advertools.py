@@ -49,7 +49,7 @@ class Advertools:
 
     def read(self, options: SourceOptions, feed: Feed) -> Origin:
         """Give one site's records to the feed. The files are read twice, to keep memory flat."""
-        feed.progress("reading the crawl's lines")
+        feed.progress("Reading the crawl's lines")
         rows, best = self._survey(options.as_of, feed.address)
 
         def pages(urls: set[str]) -> Iterator[Page]:

@@ -71,7 +71,7 @@ class Feed:
                 self.linked.add(record.refresh)
             self.pages += 1
             if self.pages % 50 == 0:
-                self.progress(f"{self.pages:,} pages read")
+                self.progress(f"Reading: {self.pages:,} pages")
         elif isinstance(record, Redirect):
             self.linked.add(record.target)
         elif isinstance(record, Listed):

@@ -116,7 +116,7 @@ class ScreamingFrog:
         """Give one site's records to the feed."""
         if options.as_of:
             raise SourceError(f"{self._location} is one crawl: leave out --as-of.")
-        feed.progress("reading the tables")
+        feed.progress("Reading the tables")
         crawl = self._load(feed.address)
         notes = [_NO_TEXT, *[_NO_LINKS] * (not crawl.links), *[_NO_PAGES] * (not crawl.heads)]
         return crawl.rows.read(options, feed, crawl.pages, tuple(notes))

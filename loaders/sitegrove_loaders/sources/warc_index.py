@@ -178,7 +178,7 @@ class _Scan:
             answer.location = resolve(url, _escaped(headers["location"]))
         self.answers.append((answer, identity, fields.get("warc-concurrent-to", "")))
         if len(self.answers) % 2000 == 0:
-            self._progress(f"{len(self.answers):,} records indexed")
+            self._progress(f"Indexing: {len(self.answers):,} records")
         digest = fields.get("warc-payload-digest", "").lower()
         if kind == "revisit" or status == 304:
             earlier = _address(fields.get("warc-refers-to-target-uri", "")) or url

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from sitegrove.cli.console import say
+
+if TYPE_CHECKING:
+    from sitegrove.output.outline import TreeRow
 
 _LABEL_WIDTH = 60
 _DEEPEST_DRAWN = 20  # deeper rows keep this indent and show their level
@@ -30,5 +34,6 @@ def draw_tree(rows: Sequence[tuple[int, str, int | None, str]]) -> None:
         say(f"{label}{' ' * (width - cell_len(label))} {count:>7}  {remark}".rstrip())
 
 
-def subject_of(domain: str | None, terms: Sequence[str]) -> str:
-    return ": ".join(filter(None, (domain, ", ".join(terms[:4]))))
+def subject_of(row: TreeRow) -> str:
+    subject = "mixed" if row["verdict"] == "mixed" else row["domain"]
+    return ": ".join(filter(None, (subject, ", ".join(row["terms"][:4]))))

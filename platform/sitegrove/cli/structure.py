@@ -29,7 +29,7 @@ def tree(
     if as_json:
         print_json(rows)
         return
-    remarks = (row["url"] if pages else subject_of(row["domain"], row["terms"]) for row in rows)
+    remarks = (row["url"] if pages else subject_of(row) for row in rows)
     draw_tree(
         [(r["depth"], r["title"], r["pages"], text) for r, text in zip(rows, remarks, strict=True)]
     )

@@ -60,8 +60,7 @@ def _draw_top(summary: Summary, name: str) -> None:
         rows = [row for row in rows if row["depth"] <= 1]
     shown = rows if len(rows) <= 2 * _BRANCHES else rows[: _BRANCHES + 1]
     drawn: list[tuple[int, str, int | None, str]] = [
-        (row["depth"], row["title"], row["pages"], subject_of(row["domain"], row["terms"]))
-        for row in shown
+        (row["depth"], row["title"], row["pages"], subject_of(row)) for row in shown
     ]
     if len(shown) < len(rows):
         drawn.append((1, f"{len(rows) - len(shown):,} more", None, f"sitegrove tree {name}"))

@@ -9,6 +9,7 @@ from typing import TypedDict
 import numpy as np
 
 from sitegrove.analysis.sections import short_titles
+from sitegrove.analysis.subjects.split import judge
 from sitegrove.analysis.trees import children_of, subtree_sizes
 from sitegrove.results import Snapshot
 from sitegrove.results.arrays import Floats, Ints
@@ -21,7 +22,8 @@ class TreeRow(TypedDict):
     depth: int
     role: str
     pages: int  # in the subtree
-    domain: str | None  # the subtree's top domain
+    verdict: str  # on the subtree
+    domain: str | None  # if that is single
     terms: list[str]
 
 
@@ -64,6 +66,7 @@ def tree_rows(snapshot: Snapshot, depth: int | None, pages: bool) -> list[TreeRo
     rows = []
     for node, level in _outline(parent, sizes, depth):
         page, section = nodes[node], section_at.get(nodes[node])
+        verdict = judge(subjects.accumulated[page], subjects.domains, analysis.settings)
         rows.append(
             TreeRow(
                 url=capture.pages[page].url,
@@ -72,7 +75,8 @@ def tree_rows(snapshot: Snapshot, depth: int | None, pages: bool) -> list[TreeRo
                 depth=level,
                 role=analysis.roles[page].value,
                 pages=sizes[node],
-                domain=top_domain(subjects.domains, subjects.accumulated[page]),
+                verdict=verdict.kind,
+                domain=verdict.domain,
                 terms=[] if section is None else list(subjects.terms[section]),
             )
         )

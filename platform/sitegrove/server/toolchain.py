@@ -36,7 +36,7 @@ def java_home(java: Path) -> Path | None:
     except (OSError, subprocess.TimeoutExpired):
         return None
     properties = dict(re.findall(r"^\s+(java\.[a-z.]+) = (.*)$", report, re.MULTILINE))
-    fits = properties.get("java.specification.version") in map(str, JAVA_VERSIONS)
+    fits = properties.get("java.specification.version") in [str(v) for v in JAVA_VERSIONS]
     return Path(properties["java.home"]) if fits else None
 
 
