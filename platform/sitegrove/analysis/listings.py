@@ -197,7 +197,9 @@ def _first_pages(capture: Capture, groups: Ints, later: np.ndarray) -> Ints:
     links, size = capture.page_links, len(groups)
     entering = groups[links["source"]] != groups[links["target"]]
     entries = np.bincount(links["target"][entering], links["count"][entering], size)
-    lengths = [len(page.url) for page in capture.pages]
-    order = np.lexsort((lengths, -entries, later, np.arange(size) != capture.root, groups))
+    lengths = np.array([len(page.url) for page in capture.pages])
+    order = np.lexsort(
+        np.stack([lengths, -entries, later, np.arange(size) != capture.root, groups])
+    )
     first: Ints = order[np.searchsorted(groups[order], groups)].astype(np.int32)
     return first

@@ -9,7 +9,6 @@ from sitegrove.analysis.logical_tree.declared import Declared
 from sitegrove.analysis.logical_tree.pairs import Array
 
 EVIDENCE: dict[str, str] = {
-    "correction": "a correction names the parent",
     "frame": "the parent shows it in a frame",
     "pagination": "it is a later page of the parent's listing",
     "trail": "its breadcrumb trail ends at the parent",

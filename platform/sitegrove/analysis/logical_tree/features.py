@@ -205,6 +205,9 @@ class Site:
             "nesting.reverse": self.nested.get(parent, child),
         }
         columns |= self._rivals(child, parent, down) | self._sequence(child, parent, strength)
+        # Items are no further from home than their subcategory, if the category lists them too.
+        for name in ("down.list_deeper", "rank.higher"):
+            columns[name] = np.maximum(columns[name], 2 * columns["rivals.refines"] - 1)
         return columns | self._folder_mates(child, parent, down) | self._names(child, parent)
 
     def _lists_cited(self, child: Array, parent: Array) -> Array:

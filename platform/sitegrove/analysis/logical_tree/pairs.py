@@ -14,7 +14,8 @@ Array = NDArray[Any]
 
 def pack(first: Array, second: Array) -> Array:
     """One sortable key for each pair of non-negative 32-bit numbers."""
-    return first.astype(np.int64) << 32 | second
+    keys: Array = first.astype(np.int64) << 32 | second
+    return keys
 
 
 def unpack(keys: Array) -> tuple[Array, Array]:

@@ -125,7 +125,6 @@ class Ties:
         ).astype(np.float32)
         self.down, self._down_rows = self._strongest(self.target, self.source, self.listing)
         self.up, self._up_rows = self._strongest(self.source, self.target, self.labelling)
-        self.slots = int(self.slot.max(initial=0)) + 1
         self.returned = self.down.find(self.source, self.target) >= 0
 
     @staticmethod
@@ -148,7 +147,8 @@ class Ties:
         return take(self._up_rows, self.up.find(child, parent), -1)
 
     def slot_mean(self, values: Array) -> Array:
-        return mean_by(self.slot, values, self.slots).astype(np.float32)[self.slot]
+        means: Array = mean_by(self.slot, values, 0).astype(np.float32)[self.slot]
+        return means
 
     def list_mean(self, values: Array) -> Array:
         return mean_by(self.list, values, 0).astype(np.float32)[self.list]
