@@ -72,8 +72,9 @@ def graph_names():
                 yield f"graph {owner}", ["exists", *second]
 
 
-def answer_names(site, folder):
-    root = sitegrove.analyze(REPOSITORY / "examples" / "portal", site=site)["root"]
+def answer_names(url, site, folder):
+    for _ in range(2):  # some queries compare two snapshots
+        root = sitegrove.analyze(url, site=site, crawl=sitegrove.CrawlOptions(delay=0))["root"]
     for query in named_queries():
         needs = {p.name: root for p in query.parameters if p.required and p.name == "url"}
         takes_site = any(p.name == "site" for p in query.parameters)
@@ -93,14 +94,14 @@ def answer_names(site, folder):
         yield f"export graph {level}", {key for record in records for key in record}
 
 
-def test_the_public_surface_is_the_released_one(site_name, tmp_path):
+def test_the_public_surface_is_the_released_one(serve, site_name, tmp_path):
     groups = [
         *((f"command {name}", ["exists", *flags(command)]) for name, command in commands()),
         ("settings", [field.name for field in fields(Settings)]),
         ("export formats", FORMATS),
         *python_names(),
         *graph_names(),
-        *answer_names(site_name, tmp_path),
+        *answer_names(serve(REPOSITORY / "examples" / "portal"), site_name, tmp_path),
     ]
     present = {}
     for group, names in groups:

@@ -26,7 +26,7 @@ _PROXY = re.compile(
 _FRAMING_HEADERS = ("content-length", "transfer-encoding")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class CrawlOptions:
     """Each field is a flag of `sitegrove analyze`. No message and no repr shows a secret."""
 
