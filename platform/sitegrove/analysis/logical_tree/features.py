@@ -28,7 +28,7 @@ from sitegrove_loaders.records import Mark
 
 Columns = dict[str, Array]
 
-_LISTERS, _LABELS, _RIVALS, _CITED = 8, 5, 3, 4
+_LISTERS, _LABELS, _RIVALS, _CITED = 8, 5, 5, 4
 
 
 def scaled(counts: Array) -> Array:

@@ -43,7 +43,8 @@ def choose_by_rules(capture: Capture, unit: Ints) -> Choices:
     apart = outward_indexes(capture) | (hub & ~named)
 
     def preference(table: dict[Kind, int]) -> Array:
-        return np.array([table.get(kind, 0) for kind in Kind], np.int8).take(links["kind"])
+        ranked: Array = np.array([table.get(kind, 0) for kind in Kind], np.int8)[links["kind"]]
+        return ranked
 
     pages = np.flatnonzero(unit == np.arange(size)).astype(np.int32)
     child = np.r_[target, source, pages]
