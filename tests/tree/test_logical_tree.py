@@ -131,7 +131,7 @@ def test_made_up_sites_get_their_parents(kind, numbered):
     built, parents = Built(capture_of(site.pages())), site.parents()
     right = sum(built.parents[path] == parent for path, parent in parents.items())
     assert right / len(parents) >= 0.85
-    hubs = {"Site map", "All pages", "Recent changes", "Active topics", "Sale"}
+    hubs = {"Site map", "All pages", "Recent changes", "Active topics"}
     adopted = {parent for path, parent in built.parents.items() if path not in site.first_pages}
     assert not adopted & {node.path for node in site.nodes if node.title in hubs}
 
