@@ -7,14 +7,15 @@ import numpy as np
 from sitegrove.analysis.page_hints import named_as_archives, named_as_references
 from sitegrove.results.arrays import Flags, Ints
 from sitegrove.results.structure import Role
+from sitegrove.settings.structure import StructureSettings
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.kinds import Kind
 from sitegrove_loaders.records import Region
 
 _FEW_WORDS = 30  # a page with no more text than this is there for its links
 _INDEX_LINKS = 10
-_WORDS_PER_LINK, _WORDS_PER_OUTWARD_LINK = 6, 16  # links out come with a line of description
-_CITED_SHARE, _FOOTER_SHARE, _CITING_PAGES = 0.2, 0.5, 5
+_WORDS_PER_OUTWARD_LINK = 16  # links out come with a line of description
+_FOOTER_SHARE, _CITING_PAGES = 0.5, 5
 
 
 def _words(capture: Capture) -> Ints:
@@ -36,7 +37,7 @@ def outward_indexes(capture: Capture) -> Flags:
     return flags
 
 
-def _references(capture: Capture, parent: Ints) -> Flags:
+def _references(capture: Capture, parent: Ints, cited_share: float) -> Flags:
     """Pages named as such, and those in no section that much of the site cites."""
     links, size = capture.page_links, len(parent)
 
@@ -45,7 +46,7 @@ def _references(capture: Capture, parent: Ints) -> Flags:
             _CITING_PAGES, share * size
         )
 
-    cited = linked_from(~links["template"], _CITED_SHARE)
+    cited = linked_from(~links["template"], cited_share)
     cited |= linked_from(links["region"] == Region.FOOTER, _FOOTER_SHARE)
     on_top = parent == capture.root
     shared = np.bincount(links["target"], minlength=size) > 1
@@ -53,15 +54,17 @@ def _references(capture: Capture, parent: Ints) -> Flags:
     return flags
 
 
-def assign_roles(capture: Capture, first_page: Ints, parent: Ints) -> tuple[Role, ...]:
+def assign_roles(
+    capture: Capture, first_page: Ints, parent: Ints, settings: StructureSettings
+) -> tuple[Role, ...]:
     """Each page's role. A center is the root or has pages under it, so roles follow the tree."""
     size, words = len(parent), _words(capture)
     later = first_page != np.arange(size)
     members = np.bincount(parent[(parent >= 0) & ~later], minlength=size)
-    center = (members >= 2) | ((members == 1) & (words <= _FEW_WORDS))
+    center = (members >= settings.center_children) | ((members == 1) & (words <= _FEW_WORDS))
     center[capture.root] = True
     links = _own_links(capture, capture.links["target"] < size)
-    listing = (links >= _INDEX_LINKS) & (words < _WORDS_PER_LINK * links)
+    listing = (links >= _INDEX_LINKS) & (words < settings.index_words_per_link * links)
     archive = named_as_archives(capture) & (links > 0)
     index = listing | outward_indexes(capture)
     # The later pages of a listing are indexes; those of an article or a thread are content.
@@ -69,7 +72,7 @@ def assign_roles(capture: Capture, first_page: Ints, parent: Ints) -> tuple[Role
     rules = [
         (center, Role.CENTER),
         (continued | archive, Role.INDEX),
-        (_references(capture, parent), Role.REFERENCE),
+        (_references(capture, parent, settings.reference_share), Role.REFERENCE),
         (index, Role.INDEX),
         (np.ones(size, np.bool_), Role.CONTENT),
     ]

@@ -1,9 +1,14 @@
 """Settings of the logical tree and the roles."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 
 @dataclass(frozen=True, kw_only=True)
 class StructureSettings:
     tree: Literal["learned", "rules", "folders"] = "learned"
+    center_children: Annotated[int, Meta(ge=1, le=1_000_000)] = 2
+    index_words_per_link: Annotated[float, Meta(ge=0)] = 6.0
+    reference_share: Annotated[float, Meta(ge=0, le=1)] = 0.2

@@ -45,7 +45,7 @@ def build_tree(
         declared = find_declared(capture, trails, unit)
         choices = choose_by_model(Site(capture, unit, page_tree), declared, model or load_model())
         tree = _settle(capture, first_page, unit, choices)
-    return tree, assign_roles(capture, first_page, tree.parent)
+    return tree, assign_roles(capture, first_page, tree.parent, settings)
 
 
 def _settle(capture: Capture, first_page: Ints, unit: Ints, choices: Choices) -> LogicalTree:
