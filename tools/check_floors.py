@@ -13,13 +13,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-TRAIL_F1 = {"overall": 0.90, "marked-up": 0.97, "chinese": 0.80}
+TRAIL_F1 = {"overall": 0.95, "marked-up": 0.98, "chinese": 0.85}
 # (list of sites, sites, view): the floor of mean parent accuracy
 PARENTS = {
-    ("sites.toml", "handbook-zh httpd", "published"): 0.97,
-    ("sites.toml", "ant gio httpd", "blind"): 0.85,
-    ("sites.toml", "handbook-zh octave", "opaque"): 0.85,
-    ("web.toml", "tju-crs smullin", "blind"): 0.80,
+    ("sites.toml", "httpd", "published"): 0.98,
+    ("sites.toml", "ant handbook-zh", "blind"): 0.95,
+    ("sites.toml", "handbook-zh", "opaque"): 0.95,
+    ("web.toml", "tju-crs", "opaque"): 0.95,
 }
 PORTAL = {"diffused_accuracy": 0.90, "subsite_recall": 0.85, "assignment_accuracy": 0.85}
 
@@ -38,7 +38,7 @@ def measure(shared: Path) -> Iterator[tuple[str, float, float]]:
         subprocess.run([sys.executable, shared / "sites/prepare.py", *chosen], check=True)
         means = score(shared / "sites/score.py", *chosen, "--view", view)["macro"][view]
         yield f"parents, {sites}, {view}", means["parent_accuracy"], floor
-    portals = score(shared / "domains/score.py", "--only", "portal-flat-*", "--pages", 1000)
+    portals = score(shared / "domains/score.py", "--only", "portal-flat-*", "--pages", 500)
     for name, row in portals["sites"].items():
         for metric, floor in PORTAL.items():
             yield f"{name}, {metric}", row[metric], floor

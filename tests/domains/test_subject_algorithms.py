@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from sitegrove.analysis.subjects.accumulation import accumulate
 from sitegrove.analysis.subjects.diffusion import diffuse
-from sitegrove.analysis.subjects.split import judge, split
+from sitegrove.analysis.subjects.split import split
+from sitegrove.analysis.verdict import judge
 from sitegrove.results.subjects import Verdict
 from sitegrove.settings import Settings
 from sitegrove_loaders.capture.facts import LINK

@@ -9,8 +9,8 @@ from typing import TypedDict
 import numpy as np
 
 from sitegrove.analysis.sections import short_titles
-from sitegrove.analysis.subjects.split import judge
 from sitegrove.analysis.trees import children_of, subtree_sizes
+from sitegrove.analysis.verdict import judge
 from sitegrove.results import Snapshot
 from sitegrove.results.arrays import Floats, Ints
 

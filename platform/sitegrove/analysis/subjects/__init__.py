@@ -7,7 +7,8 @@ import numpy as np
 from sitegrove.analysis.subjects.accumulation import accumulate, accumulate_directories
 from sitegrove.analysis.subjects.diffusion import diffuse
 from sitegrove.analysis.subjects.distinctive import SectionTerms
-from sitegrove.analysis.subjects.split import judge, split
+from sitegrove.analysis.subjects.split import split
+from sitegrove.analysis.verdict import judge
 from sitegrove.models import Model
 from sitegrove.models.terms import MAX_CHARACTERS, count_terms
 from sitegrove.results.arrays import Floats

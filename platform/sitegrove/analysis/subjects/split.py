@@ -1,4 +1,4 @@
-"""The verdict and the split into sub-sites (method, section 7)."""
+"""The split into sub-sites (method, section 7)."""
 
 from __future__ import annotations
 
@@ -8,24 +8,9 @@ import numpy as np
 
 from sitegrove.analysis.subjects.accumulation import Subtrees
 from sitegrove.analysis.trees import children_of, subtree
-from sitegrove.results.arrays import Floats
-from sitegrove.results.subjects import SubSite, Verdict
+from sitegrove.analysis.verdict import judge
+from sitegrove.results.subjects import SubSite
 from sitegrove.settings.subjects import SubjectSettings
-
-MAX_RATIO = 1000.0  # stands for a second of 0, since JSON has no infinity
-
-
-def judge(scores: Floats, domains: Sequence[str], settings: SubjectSettings) -> Verdict:
-    """Unknown below the floor; single if the top leads the second by the ratio; else mixed."""
-    second, top = np.sort(np.append(scores, 0))[-2:].tolist()
-    if top <= 0:
-        return Verdict("unknown", None, None)
-    ratio = min(top / second, MAX_RATIO) if second > 0 else MAX_RATIO
-    if top < settings.verdict_floor:
-        return Verdict("unknown", None, ratio)
-    if ratio >= settings.verdict_ratio and top > second:
-        return Verdict("single", domains[int(scores.argmax())], ratio)
-    return Verdict("mixed", None, ratio)
 
 
 def split(tree: Subtrees, domains: Sequence[str], settings: SubjectSettings) -> tuple[SubSite, ...]:

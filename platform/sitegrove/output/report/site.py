@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from sitegrove.analysis.documents import find_documents
 from sitegrove.analysis.sections import short_titles
-from sitegrove.analysis.subjects.split import judge
+from sitegrove.analysis.verdict import judge
 from sitegrove.output.explanation import EVIDENCE_WORDS
 from sitegrove.output.report.trees import folder_tree, trail_tree
 from sitegrove.results import Snapshot
