@@ -26,7 +26,7 @@ def install_jars(downloads: Path, java: Path, progress: Progress) -> Path:
     folder = jar_folder(downloads)
     if not folder.exists():
         maven = find_maven(downloads, progress)
-        progress("Downloading Neo4j 5.26 Community and Neo4j Browser with Maven (140 MB, once)")
+        progress("Downloading Neo4j 5.26 Community and Neo4j Browser with Maven (140 MB, once).")
         workshop = downloads / "unfinished"
         jars = resolve_jars(workshop, java, maven)
         try:
