@@ -38,6 +38,7 @@ def test_the_example_portal_from_crawl_to_deletion(cli, serve, site_name):
     assert tree[1]["title"] in cli("topics", site_name).stdout
     assert "outside every sub-site" in cli("subsites", site_name).stdout
     assert site_name in cli("sites").stdout
+    assert sitegrove.query("disagree", site=site_name) == []  # its addresses are flat
 
     assert "--yes" in cli("delete", site_name, check=False).stderr
     cli("delete", site_name, "--yes")

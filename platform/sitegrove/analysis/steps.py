@@ -60,7 +60,8 @@ def step_of(anchor: str) -> Step:
 
 def find_steps(capture: Capture, rows: Rows) -> NDArray[np.uint8]:
     """The step of each of these occurrences, by its markup or else its anchor."""
-    steps = np.array([step_of(anchor) for anchor in capture.anchors], np.uint8)[rows["anchor"]]
+    by_anchor = np.array([step_of(anchor) for anchor in capture.anchors], np.uint8)
+    steps: NDArray[np.uint8] = by_anchor[rows["anchor"]]
     steps[rows["marks"] & Mark.NEXT > 0] = Step.NEXT
     steps[rows["marks"] & Mark.PREVIOUS > 0] = Step.PREVIOUS
     steps[rows["marks"] & Mark.UP > 0] = Step.UP

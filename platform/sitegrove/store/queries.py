@@ -31,6 +31,7 @@ _PROCEDURES = (
     "apoc.meta.",
     "apoc.path.",
 )
+_SCALARS = frozenset((str, int, bool, type(None)))
 _COMMANDS = ("AdministrationCommand", "TerminateTransactions")
 
 
@@ -85,7 +86,7 @@ def _operators(plan: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
 
 def _plain(value: Any) -> Any:
     """A value that JSON can hold."""
-    if value is None or isinstance(value, str | int):
+    if type(value) in _SCALARS:
         return value
     if isinstance(value, float):
         return value if math.isfinite(value) else None

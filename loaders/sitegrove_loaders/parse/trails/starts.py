@@ -108,7 +108,8 @@ def _group_openers(nodes: list[Element], first: int, end: int) -> Iterator[int]:
         if parent is not last_parent and parent is not None:
             holder, tag = parent.getparent(), parent.tag
             if holder is not None and holder.tag in _CELLS and len(parent) == 1 and not sign:
-                parent, holder, tag = holder, holder.getparent(), holder.tag  # a mere wrapper
+                parent = holder  # that was a mere wrapper
+                holder, tag = parent.getparent(), parent.tag
             if opens or tag in ("code", "pre") or (sign in _PROSE and tag != "div"):
                 pass  # a link in a sentence opens nothing
             elif tag == "td" and holder is not None:
