@@ -9,9 +9,10 @@ CALL () {
   UNION ALL
   UNWIND CASE WHEN $url IS NULL THEN [$site] ELSE [] END AS site
   MATCH (source:Page {site: site})-[link:LINKS_TO]->(page)
+  USING INDEX source:Page(site)
   WHERE toLower(link.anchor) IN [''] + $generic
   WITH source, link, page
-  WHERE page:Page AND link.kind <> 'FRAME'
+  WHERE page.role IS NOT NULL AND link.kind <> 'FRAME'
   RETURN page, link, source
 }
 WITH page, link.anchor AS anchor, link.position AS position, type(link) = 'NAV_TO' AS template,
