@@ -12,7 +12,7 @@ CALL () {
   USING INDEX source:Page(site)
   WHERE toLower(link.anchor) IN [''] + $generic
   WITH source, link, page
-  WHERE page.role IS NOT NULL AND link.kind <> 'FRAME'
+  WHERE NOT (page:Resource OR page:Host) AND link.kind <> 'FRAME'
   RETURN page, link, source
 }
 WITH page, link.anchor AS anchor, link.position AS position, type(link) = 'NAV_TO' AS template,
