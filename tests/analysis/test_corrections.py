@@ -1,12 +1,9 @@
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitegrove.analysis.corrections import read_corrections
 from sitegrove.analysis.run import analyze_capture
 from sitegrove.analysis.trees import children_of, subtree
 from sitegrove.settings import Settings
-from sitegrove_loaders.errors import SitegroveError
 from sketch import BASE, parents_of, sketch
 
 SITE = sketch("/ -> /a/ /b/", "/a/ -> /a/1 /a/2 /a/3", "/b/ -> /b/1 /b/2 /b/3")
@@ -44,27 +41,6 @@ def test_what_does_not_fit_is_reported_with_its_line():
     assert "line 2" in first and "cycle" in first
     assert "line 4" in second and "/gone" in second
     assert parents_of(SITE, analysis.tree.parent)["/b/1"] == "/a/"
-
-
-@pytest.mark.parametrize(
-    "line", ["ROLE\t/a/\tCentre", "role,/a/,center,", '"role";"/a/";"center"', " Role: /a/  center"]
-)
-def test_lines_are_read_as_people_type_them(line):
-    assert read_corrections(line) == read_corrections("role /a/ center")
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("\nparent /a/", "line 2"),
-        ("move /a/ /b/", "'move' is unknown"),
-        ("role /a/ hub", "'hub' is none of"),
-        ("format 2", "Upgrade"),
-    ],
-)
-def test_a_line_that_is_no_correction_is_refused(text, cause):
-    with pytest.raises(SitegroveError, match=cause):
-        read_corrections(text)
 
 
 PATHS = st.sampled_from([*parents_of(SITE, [-1] * len(SITE.pages)), "/a/*", "*1"])

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from sitegrove.analysis.corrections import read_corrections
 from sitegrove.api.remembered import Remembered, recall, remember
 from sitegrove.home import site_folder
+from sitegrove.results.corrections import read_corrections
 from sitegrove_loaders.errors import SitegroveError, SitegroveWarning
 
 FROZEN = Path(__file__).with_name("formats")
@@ -36,8 +36,8 @@ def test_corrections_of_format_1_open_whole():
 
 
 def test_newer_corrections_are_refused_before_their_lines_are_judged():
-    with pytest.raises(SitegroveError, match=r"format 2.*Upgrade"):
-        read_corrections("format 2\nmerge /a /b")
+    with pytest.raises(SitegroveError, match=r"format 3.*Upgrade"):
+        read_corrections("format 3\nmerge /a /b")
 
 
 def test_options_of_format_1_open_whole(options_file):

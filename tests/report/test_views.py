@@ -8,9 +8,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from sitegrove.analysis.corrections import apply_corrections, read_corrections
+from sitegrove.analysis.corrections import apply_corrections
 from sitegrove.analysis.run import analyze_capture
 from sitegrove.api.report import report
+from sitegrove.results.corrections import read_corrections
 from sitegrove.settings import Settings
 from sitegrove.store import Store
 from sitegrove_loaders.capture.builder import CaptureBuilder

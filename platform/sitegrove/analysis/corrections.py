@@ -1,40 +1,13 @@
-"""A user's corrections of parents, roles and section names.
-
-The file has one correction a line, and `#` starts a comment line:
-
-    parent PAGE PARENT
-    role PAGE center|index|content|reference
-    name PAGE The section's name
-
-PAGE is a URL, a path, or a pattern in which `*` stands for anything. Later lines win.
-"""
+"""Apply a user's corrections to what was inferred."""
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, replace
-from fnmatch import translate
 
+from sitegrove.results.corrections import CORRECTED, Correction, Verb
 from sitegrove.results.structure import LogicalTree, Role
 from sitegrove_loaders.capture.facts import Capture
-from sitegrove_loaders.errors import SitegroveError
-from sitegrove_loaders.urls import resolve
-
-FORMAT = 1
-CORRECTED = "corrected"  # the evidence code of a parent that the user set
-
-_LINE = re.compile(r'"?(\w+)"?[\s,;:]+(?:"([^"]+)"|(\S+))\s+(.+)')
-_CELLS = re.compile(r'"?(\w+)"?\s*([,;])\s*(?:"([^"]+)"|(.+?))\s*\2\s*(.+)')
-_FORMAT_LINE = re.compile(r"format\W+(\d{1,9})\W*", re.I)
-_USAGE = "write `parent PAGE PARENT`, `role PAGE ROLE` or `name PAGE TEXT`"
-
-
-@dataclass(frozen=True)
-class Correction:
-    line: int
-    verb: str
-    page: str
-    value: str
+from sitegrove_loaders.typed import find_page, match_pages
 
 
 @dataclass(frozen=True)
@@ -45,57 +18,9 @@ class Corrected:
     problems: tuple[str, ...]  # corrections that were left out, each with its line
 
 
-def read_corrections(text: str) -> list[Correction]:
-    """Parse the file. A line that is no correction is an error."""
-    corrections = []
-    for number, raw in enumerate(text.split("\n"), 1):
-        line = raw.strip().strip(",;\t")
-        if not line.strip('",; ') or line.lstrip('"').startswith("#"):
-            continue
-        if version := _FORMAT_LINE.fullmatch(line):
-            if int(version[1]) > FORMAT:
-                raise SitegroveError(
-                    f"The corrections have format {version[1]}, and this sitegrove knows "
-                    f"{FORMAT}. Upgrade sitegrove."
-                )
-            continue
-        corrections.append(_read_line(number, line))
-    return corrections
-
-
-def _read_line(number: int, line: str) -> Correction:
-    if cells := _CELLS.fullmatch(line):  # saved from a spreadsheet
-        verb, page, value = cells[1], cells[3] or cells[4], cells[5]
-    elif words := _LINE.fullmatch(line):
-        verb, page, value = words[1], words[2] or words[3], words[4]
-    else:
-        raise SitegroveError(f"Corrections, line {number}: {_USAGE}.")
-    verb, value = verb.lower(), value.strip().strip('"')
-    if verb not in ("parent", "role", "name"):
-        raise SitegroveError(f"Corrections, line {number}: {verb!r} is unknown; {_USAGE}.")
-    if verb == "role":
-        value = value.lower().replace("centre", "center")
-        if value not in list(Role):
-            roles = ", ".join(Role)
-            raise SitegroveError(f"Corrections, line {number}: {value!r} is none of {roles}.")
-    return Correction(number, verb, page, value)
-
-
-def find_page(capture: Capture, typed: str) -> int | None:
-    """The page that a user means by a URL, or by a path from the host or the site's folder."""
-    prefix = capture.origin.scope.prefix
-    spellings = (typed, typed.lstrip("/"), f"http://{typed}")
-    found = (capture.find(resolve(prefix, spelling)) for spelling in spellings)
-    return next((page for page in found if page is not None), None)
-
-
 def _find_pages(capture: Capture, typed: str) -> list[int]:
-    if (page := find_page(capture, typed)) is not None:
-        return [page]
-    prefix = capture.origin.scope.prefix
-    pattern = typed if typed.startswith("*") else resolve(prefix, typed) or ""
-    matches = re.compile(translate(re.sub(r"([?\[])", r"[\1]", pattern))).match
-    return [n for n, facts in enumerate(capture.pages) if matches(facts.url)]
+    page = find_page(capture, typed)
+    return match_pages(capture, typed) if page is None else [page]
 
 
 def apply_corrections(
@@ -116,6 +41,8 @@ def apply_corrections(
             set_roles |= dict.fromkeys(pages, Role(correction.value))
         elif correction.verb == "name":
             names |= dict.fromkeys(pages, correction.value)
+        elif correction.verb is not Verb.PARENT:
+            problems[line] = f"{correction.verb} is not applied"
         elif (parent := find_page(capture, correction.value)) is None:
             problems[line] = f"no page matches {correction.value}"
         else:  # a pattern may take in the parent itself

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sitegrove.analysis.corrections import apply_corrections, read_corrections
+from sitegrove.analysis.corrections import apply_corrections
 from sitegrove.analysis.listings import fold_listings
 from sitegrove.analysis.logical_tree import build_tree
 from sitegrove.analysis.metrics import measure
@@ -13,6 +13,7 @@ from sitegrove.analysis.topics import induce_forest
 from sitegrove.analysis.trails import choose_trails
 from sitegrove.models import load_model
 from sitegrove.results import Analysis
+from sitegrove.results.corrections import read_corrections
 from sitegrove.settings import Settings
 from sitegrove_loaders.capture.facts import Capture
 

@@ -15,11 +15,10 @@ from sitegrove_loaders.errors import SitegroveError, SitegroveWarning
 
 def page_url(store: Store, site: SnapshotInfo, typed: str) -> str:
     """The URL of the page that a user means by a URL, an alias or a path."""
-    from sitegrove_loaders.urls import resolve, twin_key
+    from sitegrove_loaders.typed import meant_urls
+    from sitegrove_loaders.urls import twin_key
 
-    # A path may count from the host or from the site's folder, and a URL may lack its scheme.
-    spellings = (typed, f"./{typed.lstrip('/')}", f"//{typed}")
-    urls = [url for spelling in spellings if (url := resolve(site.root, spelling))]
+    urls = meant_urls(site.root, typed)
     for url in urls:
         if store.query(statement("lookup/page"), {"site": site.site, "url": url}):
             return url

@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from sitegrove import server
-from sitegrove.analysis.corrections import read_corrections
 from sitegrove.analysis.run import analyze_capture
 from sitegrove.api.arguments import one_or_many
 from sitegrove.api.connect import open_store, silent
@@ -18,6 +17,7 @@ from sitegrove.connection import configured_connection
 from sitegrove.home import journal_folder
 from sitegrove.models import load_model
 from sitegrove.output.summary import Summary, summarize
+from sitegrove.results.corrections import read_corrections
 from sitegrove.settings import Settings, choose_settings
 from sitegrove.store import Store, check_site_name
 from sitegrove_loaders.capture.builder import CaptureBuilder

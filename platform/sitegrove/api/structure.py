@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from sitegrove.analysis.corrections import find_page
 from sitegrove.api.connect import read_site
 from sitegrove.output.explanation import Explanation, explain_page
 from sitegrove.output.outline import (
@@ -14,6 +13,7 @@ from sitegrove.output.outline import (
     tree_rows,
 )
 from sitegrove_loaders.errors import SitegroveError
+from sitegrove_loaders.typed import find_page
 
 
 def tree(site: str, *, depth: int | None = None, pages: bool = False) -> list[TreeRow]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TypedDict
 
-from sitegrove.analysis.corrections import CORRECTED
 from sitegrove.analysis.logical_tree import EVIDENCE
 from sitegrove.output.outline import top_domain
 from sitegrove.output.trail import Step, trail_steps
 from sitegrove.results import Snapshot
+from sitegrove.results.corrections import CORRECTED
 
 EVIDENCE_WORDS = {**EVIDENCE, CORRECTED: "set in the corrections file"}
 

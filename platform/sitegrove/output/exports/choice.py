@@ -7,12 +7,12 @@ from difflib import get_close_matches
 
 import numpy as np
 
-from sitegrove.analysis.corrections import find_page
 from sitegrove.analysis.trees import children_of, subtree
 from sitegrove.output.exports.part import Part, Steps, section_paths, topic_paths
 from sitegrove.output.outline import subsite_rows
 from sitegrove.results import Snapshot
 from sitegrove_loaders.errors import SitegroveError
+from sitegrove_loaders.typed import find_page
 
 
 def choose_part(
