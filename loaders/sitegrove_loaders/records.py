@@ -11,6 +11,7 @@ from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 MAX_PAGE_BYTES = 32 << 20  # of HTML, once content codings are undone
+_REFUSALS = frozenset({401, 402, 403, 406, 407, 408, 423, 425, 429, 451})  # of this client, for now
 
 
 class State(StrEnum):
@@ -21,6 +22,18 @@ class State(StrEnum):
     NOT_FETCHED = "not_fetched"
     NOT_HTML = "not_html"
     REDIRECTED = "redirected"
+
+
+class Cause(StrEnum):
+    """What lies behind a state, where the HTTP status does not say."""
+
+    NONE = ""
+    NOT_FOUND = "not_found"  # failed: a "not found" page, or the answer to any address, with 200
+    BOT_CHECK = "bot_check"  # these three are blocked: a wall stood in the page's place
+    SIGN_IN = "sign_in"
+    MAINTENANCE = "maintenance"
+    ACTION = "action"  # not fetched: a request would change something on the site
+    TRAP = "trap"  # not fetched: addresses of its kind had stopped bringing anything new
 
 
 class Region(IntEnum):
@@ -139,6 +152,19 @@ class Miss:
     state: State
     reason: str
     status: int | None = None
+    cause: Cause = Cause.NONE
+
+
+def is_unjudged(state: State, status: int | None, cause: Cause) -> bool:
+    """Whether a page may well be at an address that gave none: it was withheld, or not asked for.
+
+    >>> [is_unjudged(State.FAILED, status, Cause.NONE) for status in (404, 410, 403, 503, None)]
+    [False, False, True, True, True]
+    """
+    if state is State.FAILED:
+        refused = status is None or status < 300 or status >= 500 or status in _REFUSALS
+        return refused and cause is not Cause.NOT_FOUND
+    return state in (State.BLOCKED, State.NOT_FETCHED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,6 +194,12 @@ class Origin:
     partial: str | None = None  # why pages are missing: a cap, an interruption, a cut file
     robots_ignored: bool = False
     notes: tuple[str, ...] = ()  # sentences for the summary, such as what the source lacks
+    blocked: str | None = None  # the wall or outage that kept the run from the site; also partial
+
+    @property
+    def checks_links(self) -> bool:
+        """Whether a dead link would show. A folder of files does not say what a server answers."""
+        return self.kind != "mirror"
 
 
 @dataclass(frozen=True, slots=True)

@@ -96,7 +96,8 @@ def sort_out(
             reason = "not fetched" if origin.kind == "crawl" else "not in the source"
             miss = Miss(url, State.NOT_FETCHED, reason)
         short = url[:MAX_URL_LENGTH]
-        return Resource(short, miss.state, miss.reason, miss.status, target, url in listed)
+        in_sitemap = url in listed
+        return Resource(short, miss.state, miss.reason, miss.status, target, in_sitemap, miss.cause)
 
     via = {url: number[url] for url in inside if end_of[url] != number[url]}
     return Addresses(pages, aliases, list(map(resource, inside)), outside, end_of, via)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegrove_loaders.records import Head, Origin, State
+from sitegrove_loaders.records import Cause, Head, Origin, State, is_unjudged
 from sitegrove_loaders.urls import twin_key
 
 Rows = NDArray[Any]  # a structured array
@@ -77,6 +77,12 @@ class Resource:
     status: int | None = None
     redirects_to: int = -1  # the next hop, as a number in `Capture.addresses`
     in_sitemap: bool = False
+    cause: Cause = Cause.NONE
+
+    @property
+    def unjudged(self) -> bool:
+        """Whether a page may well be here: it was withheld, or not asked for."""
+        return is_unjudged(self.state, self.status, self.cause)
 
 
 @dataclass(frozen=True, eq=False)
