@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import warnings
 
-from sitegrove.analysis.diff import compare
 from sitegrove.api.arguments import typed_path
 from sitegrove.api.connect import open_store
+from sitegrove.compare.changes import compare
 from sitegrove.destination import Destination
 from sitegrove.output.changes import REDIRECT_COLUMNS, Diff, describe_changes, redirect_rows
 from sitegrove.output.escaping import write_csv

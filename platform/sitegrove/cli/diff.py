@@ -16,6 +16,7 @@ _SHOWN = 15
 _KINDS = {
     "added": ("added", "{url}"),
     "removed": ("removed", "{url}"),
+    "unknown": ("not reached", "{url}"),
     "moved": ("moved", "{old_url} -> {url} ({evidence})"),
     "reparented": ("re-parented", "{url}: from {old_parent} to {parent}"),
     "unlinked": ("no longer linked", "{url}"),

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, TypedDict
 
-from sitegrove.analysis.diff import Changes
-from sitegrove.analysis.pairing import Pair
+from sitegrove.compare.changes import Changes
+from sitegrove.compare.pairing import Pair
 from sitegrove.results import Snapshot
 from sitegrove_loaders.urls import twin_key
 
@@ -59,6 +59,7 @@ class Diff(TypedDict):
     structural: bool  # whether anything but text changed
     added: list[Changed]
     removed: list[Removed]
+    unknown: list[Changed]
     edited: list[Changed]
     moved: list[Moved]
     reparented: list[Reparented]
@@ -90,6 +91,7 @@ def describe_changes(old: Snapshot, new: Snapshot, changes: Changes) -> Diff:
         structural=changes.structural,
         added=[page(new, number) for number in changes.added],
         removed=[Removed(**row, reason=reasons.get(twin_key(row["url"]))) for row in removed],
+        unknown=[page(old, number) for number in changes.unknown],
         edited=[page(new, pair.new) for pair in changes.edited],
         moved=[
             Moved(

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from sitegrove.analysis.diff import compare
 from sitegrove.analysis.sections import short_titles
+from sitegrove.compare.changes import compare
 from sitegrove.output.changes import REDIRECT_COLUMNS, redirect_rows
 from sitegrove.results import Snapshot
 
@@ -17,7 +17,10 @@ def changes_data(old: Snapshot, new: Snapshot) -> dict[str, object]:
     node |= {page: size + n for n, page in enumerate(changes.removed)}
     node[-1] = new.capture.root  # for an old root that is gone
     old_parent = old.analysis.tree.parent.tolist()
-    parent = [*new.analysis.tree.parent.tolist(), *(node[old_parent[n]] for n in changes.removed)]
+    parent = [
+        *new.analysis.tree.parent.tolist(),
+        *(node.get(old_parent[n], node[-1]) for n in changes.removed),
+    ]
     marked = {
         "added": list(changes.added),
         "removed": [node[page] for page in changes.removed],

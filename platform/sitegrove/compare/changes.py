@@ -7,11 +7,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sitegrove.analysis.pairing import SAME_PATH, Pair, pair_pages, renaming
 from sitegrove.analysis.sections import short_titles
 from sitegrove.analysis.trees import subtree_sizes
+from sitegrove.compare.pairing import SAME_PATH, Pair, pair_pages, renaming
+from sitegrove.compare.reach import unreached
 from sitegrove.results import Snapshot
 from sitegrove_loaders.capture.facts import Capture
+from sitegrove_loaders.urls import twin_key
 
 # A line that comes or goes on this many pages at once, or on a quarter of a small site's, is
 # part of a template, such as the sidebar of one section.
@@ -39,6 +41,7 @@ class Changes:
     merged: tuple[Pair, ...]  # removed pages whose address now redirects to another page
     added: tuple[int, ...]
     removed: tuple[int, ...]
+    unknown: tuple[int, ...]  # old pages that the later run could not judge
     edited: tuple[Pair, ...]
     moved: tuple[Pair, ...]  # to another path
     reparented: tuple[Pair, ...]
@@ -71,6 +74,12 @@ def compare(old: Snapshot, new: Snapshot) -> Changes:
     old_pages, new_pages = old.capture.pages, new.capture.pages
     touched = {p for p in pairs if old_pages[p.old].body_hash != new_pages[p.new].body_hash}
 
+    met = {twin_key(resource.url): resource for resource in new.capture.resources}
+    missing = {n: met.get(twin_key(p.url)) for n, p in enumerate(old_pages) if n not in became}
+    unknown = unreached(old.capture, new.capture, missing)
+    if new.capture.origin.partial:
+        unknown.update(page for page, found in missing.items() if found is None)
+
     def has_another_parent(pair: Pair) -> bool:
         before, after = old_parent[pair.old], new_parent[pair.new]
         return bool(after != (-1 if before < 0 else became.get(before)))
@@ -79,7 +88,8 @@ def compare(old: Snapshot, new: Snapshot) -> Changes:
         pairs=pairs,
         merged=pairing.merged,
         added=tuple(sorted(set(range(len(new_parent))).difference(became.values()))),
-        removed=tuple(n for n in range(len(old_parent)) if n not in became),
+        removed=tuple(page for page in missing if page not in unknown),
+        unknown=tuple(sorted(unknown)),
         edited=edited,
         moved=moved,
         reparented=tuple(filter(has_another_parent, pairs)),

@@ -1,7 +1,7 @@
 """A page's number differs from one snapshot to the next, and that is no change."""
 
 from exports.planted import planted
-from sitegrove.analysis.diff import compare
+from sitegrove.compare.changes import compare
 from sketch import html
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exports.planted import planted
-from sitegrove.analysis.diff import compare
+from sitegrove.compare.changes import compare
 from sitegrove.output.changes import describe_changes, redirect_rows
 from sitegrove.results import Snapshot
 from sitegrove_loaders.records import Redirect, Scope

@@ -1,0 +1,1 @@
+"""Two snapshots side by side: what changed, and where each old address should lead."""
