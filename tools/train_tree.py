@@ -21,7 +21,7 @@ from tree_fitting import Lesson, fit_models
 
 from sitegrove.analysis import logical_tree
 from sitegrove.analysis.listings import fold_listings
-from sitegrove.analysis.logical_tree.model import FILE_NAME, Model
+from sitegrove.analysis.logical_tree.model import FILE_NAME, TreeModel
 from sitegrove.analysis.page_tree import build_page_tree
 from sitegrove.analysis.trails import choose_trails
 from sitegrove.results.structure import Role
@@ -42,7 +42,7 @@ class Outcome:
     roles: dict[str | None, Role]
 
 
-def measure(case: Case, model: Model) -> Outcome:
+def measure(case: Case, model: TreeModel) -> Outcome:
     capture = case.capture
     given = capture, choose_trails(capture), fold_listings(capture), build_page_tree(capture)
     built = {name: logical_tree.build_tree(*given, Settings(tree=name), model) for name in METHODS}

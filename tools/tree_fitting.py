@@ -15,11 +15,11 @@ from sitegrove.analysis.listings import fold_listings
 from sitegrove.analysis.logical_tree.context import Context
 from sitegrove.analysis.logical_tree.features import Columns, Site
 from sitegrove.analysis.logical_tree.learned import describe_certainty, shares
-from sitegrove.analysis.logical_tree.model import Model, Weights, weigh
+from sitegrove.analysis.logical_tree.model import TreeModel, Weights, weigh
 from sitegrove.analysis.logical_tree.units import find_units
 from sitegrove.analysis.page_hints import read_hints
 from sitegrove.analysis.page_tree import build_page_tree
-from sitegrove.analysis.pairs import Array, Pairs, pack, per_run, ranks, run_starts
+from sitegrove.analysis.sparse import Array, Pairs, pack, per_run, ranks, run_starts
 
 # Pages drawn from each view. Every real site weighs the same, whatever its size.
 DRAWN = {"blind": 140, "opaque": 120}
@@ -123,7 +123,7 @@ def fit_confidence(cases: Sequence[tuple[Columns, Array]]) -> Weights:
     return dict(zip(names, classifier.coef_[0].round(3).tolist(), strict=True))
 
 
-def fit_models(lessons: Sequence[Lesson]) -> tuple[Model, dict[str, Model]]:
+def fit_models(lessons: Sequence[Lesson]) -> tuple[TreeModel, dict[str, TreeModel]]:
     """The model of all sites, and for each family of generators a model that left it out.
 
     The second round learns from first rounds that left each site's family out, as in real use.
@@ -148,5 +148,5 @@ def fit_models(lessons: Sequence[Lesson]) -> tuple[Model, dict[str, Model]]:
             ({name: column[best] for name, column in columns.items()}, table.right[best])
         )
     confidences = fit_each(fit_confidence, answers)
-    models = {out: Model(firsts[out], seconds[out], confidences[out]) for out in firsts}
+    models = {out: TreeModel(firsts[out], seconds[out], confidences[out]) for out in firsts}
     return models.pop(""), models

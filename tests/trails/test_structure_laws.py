@@ -7,7 +7,7 @@ from operator import add
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitegrove.analysis.topics.structure import Structure, repair
+from sitegrove.analysis.topics.repair import Structure, repair
 
 QUICK = settings(derandomize=True, deadline=None, max_examples=100)
 paths = st.lists(st.lists(st.sampled_from("abcdefg"), min_size=1, max_size=5, unique=True))

@@ -1,7 +1,7 @@
 import pytest
 
 from sitegrove.analysis.listings import fold_listings
-from sitegrove.analysis.steps import Step, step_of
+from sitegrove_loaders.words.pagers import Turn, turn_of
 from sketch import capture_of, html, parents_of
 
 
@@ -105,14 +105,14 @@ def test_the_home_page_is_the_first_of_its_listing():
 @pytest.mark.parametrize(
     ("anchor", "step"),
     [
-        ("Next page »", Step.NEXT),
-        ("›", Step.NEXT),
-        ("« Page précédente", Step.PREVIOUS),
-        ("尾页", Step.END),
-        ("[3]", Step.NUMBER),
-        ("2019", Step.NONE),
-        ("Next steps", Step.NONE),
+        ("Next page »", Turn.NEXT),
+        ("›", Turn.NEXT),
+        ("« Page précédente", Turn.PREVIOUS),
+        ("尾页", Turn.END),
+        ("[3]", Turn.NUMBER),
+        ("2019", Turn.NONE),
+        ("Next steps", Turn.NONE),
     ],
 )
 def test_anchors_name_their_step(anchor, step):
-    assert step_of(anchor) == step
+    assert turn_of(anchor) == step

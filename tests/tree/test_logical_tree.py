@@ -160,7 +160,7 @@ def test_roles_follow_function():
 
 def test_a_long_chain_needs_no_recursion():
     pages = {
-        f"/{n}": html(f"Step {n}", f"/{n + 1}", head=f'<link rel="up" href="/{n - 1}">')
+        f"/{n}": html(f"Turn {n}", f"/{n + 1}", head=f'<link rel="up" href="/{n - 1}">')
         for n in range(1200)
     }
     assert Built(capture_of({"/": html("Home", "/0"), **pages})).parents["/1199"] == "/1198"

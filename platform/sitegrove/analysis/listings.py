@@ -12,12 +12,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sitegrove.analysis.pairs import distinct, pack, unpack
-from sitegrove.analysis.steps import Step, find_steps
+from sitegrove.analysis.sparse import distinct, pack, unpack
+from sitegrove.analysis.turns import find_turns
 from sitegrove.results.arrays import Ints
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.records import Head, Mark
 from sitegrove_loaders.urls import without_index_file
+from sitegrove_loaders.words.pagers import Turn
 
 _MIN_ITEMS = 3
 _MAX_WORDS_PER_ITEM = 150
@@ -79,11 +80,11 @@ def _each(rows: Ints) -> Iterator[list[int]]:
 def _pager_links(capture: Capture) -> Ints:
     """Rows of two pages that a step joins, and 1 if its anchor is a number."""
     rows, size = capture.occurrences, len(capture.pages)
-    steps = find_steps(capture, rows)
-    kept = (steps != Step.NONE) & (steps != Step.UP)
+    steps = find_turns(capture, rows)
+    kept = (steps != Turn.NONE) & (steps != Turn.UP)
     kept &= (rows["target"] < size) & (rows["target"] != rows["source"])
     pairs = rows["source"][kept].astype(np.int64) * size + rows["target"][kept]
-    keys = distinct(pairs * 2 + (steps[kept] == Step.NUMBER))
+    keys = distinct(pairs * 2 + (steps[kept] == Turn.NUMBER))
     declared = [
         2 * (number * size + other)
         for number, page in enumerate(capture.pages)

@@ -12,11 +12,11 @@ from sitegrove.results.arrays import Flags
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.records import Head
 from sitegrove_loaders.urls import without_index_file
+from sitegrove_loaders.words.site_maps import SITE_MAP
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _ARCHIVE_NAME = re.compile(
-    r"(?:site ?map|site index|plan du site|mapa (?:del|do) s\w+|mappa del sito|карта сайта"
-    r"|网站地图|網站地圖|站点地图|サイトマップ|(?:general |alphabetical )?index|a ?(?:to)? ?z"
+    rf"(?:{SITE_MAP.pattern}|(?:general |alphabetical )?index|a ?(?:to)? ?z"
     r"|索引|all \w+|recent ?changes|(?:recent|latest|active|popular) \w+|search(?: results)?"
     rf"|(?:tags?|tagged|author|étiquette|etiqueta|schlagwort|标签)\b.*|{_MONTH} \d{{4}})"
 )

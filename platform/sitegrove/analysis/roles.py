@@ -7,7 +7,7 @@ import numpy as np
 from sitegrove.analysis.page_hints import Hints
 from sitegrove.results.arrays import Flags, Ints
 from sitegrove.results.structure import Role
-from sitegrove.settings.structure import StructureSettings
+from sitegrove.settings.tree import TreeSettings
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.kinds import Kind
 from sitegrove_loaders.records import Region
@@ -55,7 +55,7 @@ def _references(capture: Capture, named: Flags, parent: Ints, cited_share: float
 
 
 def assign_roles(
-    capture: Capture, hints: Hints, first_page: Ints, parent: Ints, settings: StructureSettings
+    capture: Capture, hints: Hints, first_page: Ints, parent: Ints, settings: TreeSettings
 ) -> tuple[Role, ...]:
     """Each page's role. A center is the root or has pages under it, so roles follow the tree."""
     size, words = len(parent), _words(capture)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from sitegrove.results.arrays import Flags, Floats, Ints
+
+Groups = tuple[str, ...]  # the names of nested sections that have no page, outermost first
 
 
 class Role(StrEnum):
@@ -24,6 +26,11 @@ class LogicalTree:
     runner_up: Ints
     evidence: tuple[tuple[str, ...], ...]  # short codes, strongest first
     unlinked: Flags  # no other page links here
+    # What the site's builders call each page. An older snapshot has none, or "" for each.
+    names: tuple[str, ...] = ()
+    groups: dict[int, Groups] = field(default_factory=dict)  # between a page and its parent
+    # For each translation, its twin in the site's main language, or else the first of its twins.
+    translation_of: dict[int, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,18 +51,30 @@ class PageTree:
 
 @dataclass(frozen=True, slots=True)
 class Section:
-    """The root or a center page, with everything under it in the logical tree."""
+    """The root, a center or a group without a page, with everything under it in the logical tree.
 
-    page: int
+    `page` and `groups` together identify it.
+    """
+
+    page: int  # its center; for a group, the parent page of the group's members
     title: str
     parent: int  # a lower number in `Sections.sections`; -1 for the root's
     pages: int  # in the whole subtree
+    groups: Groups = ()  # for a group, the names from `page` down to itself
+
+    @property
+    def center(self) -> int | None:
+        return None if self.groups else self.page
 
 
 @dataclass(frozen=True, eq=False)
 class Sections:
     sections: tuple[Section, ...]
     section: Ints  # each page's innermost section; a center is in its own
+
+    def headed_by(self) -> dict[int, int]:
+        """The number of the section that each center heads."""
+        return {s.page: n for n, s in enumerate(self.sections) if not s.groups}
 
     def path(self, section: int, limit: int = 32) -> list[str]:
         """Titles from below the root down to a section; of a longer path, the last `limit`."""

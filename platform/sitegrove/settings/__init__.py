@@ -11,13 +11,13 @@ from typing import Literal, get_args, get_origin, get_type_hints
 
 import msgspec
 
-from sitegrove.settings.structure import StructureSettings
 from sitegrove.settings.subjects import SubjectSettings
+from sitegrove.settings.tree import TreeSettings
 from sitegrove_loaders.errors import SitegroveError
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(StructureSettings, SubjectSettings):
+class Settings(TreeSettings, SubjectSettings):
     """Every setting. Limits are `msgspec.Meta` annotations, which `choose_settings` checks."""
 
 

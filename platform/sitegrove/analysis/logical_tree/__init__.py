@@ -9,17 +9,17 @@ from sitegrove.analysis.logical_tree.declared import find_declared
 from sitegrove.analysis.logical_tree.evidence import EVIDENCE
 from sitegrove.analysis.logical_tree.features import Site
 from sitegrove.analysis.logical_tree.learned import choose_by_model
-from sitegrove.analysis.logical_tree.model import Model, load_model
+from sitegrove.analysis.logical_tree.model import TreeModel, load_model
 from sitegrove.analysis.logical_tree.rules import UNMEASURED, choose_by_rules
 from sitegrove.analysis.logical_tree.spanning import best_edges
 from sitegrove.analysis.logical_tree.units import find_units
 from sitegrove.analysis.page_hints import read_hints
-from sitegrove.analysis.pairs import Pairs, pack
 from sitegrove.analysis.roles import assign_roles
+from sitegrove.analysis.sparse import Pairs, pack
 from sitegrove.results.arrays import Flags, Ints
 from sitegrove.results.structure import LogicalTree, PageTree, Role
 from sitegrove.results.topics import Trails
-from sitegrove.settings.structure import StructureSettings
+from sitegrove.settings.tree import TreeSettings
 from sitegrove_loaders.capture.facts import Capture
 
 __all__ = ["EVIDENCE", "build_tree"]
@@ -30,8 +30,8 @@ def build_tree(
     trails: Trails,
     first_page: Ints,
     page_tree: PageTree,
-    settings: StructureSettings,
-    model: Model | None = None,
+    settings: TreeSettings,
+    model: TreeModel | None = None,
 ) -> tuple[LogicalTree, tuple[Role, ...]]:
     """The tree by the method that `settings.tree` names, and the roles that agree with it.
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sitegrove.analysis.pairs import Array
+from sitegrove.analysis.sparse import Array
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from sitegrove.analysis.logical_tree.features import Columns, Site, scaled
-from sitegrove.analysis.pairs import (
+from sitegrove.analysis.sparse import (
     Array,
     Pairs,
     pack,

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sitegrove.analysis.pairs import Array, Pairs, take
-from sitegrove.analysis.steps import Step, find_steps
+from sitegrove.analysis.sparse import Array, Pairs, take
+from sitegrove.analysis.turns import find_turns
 from sitegrove.results.arrays import Ints
 from sitegrove.results.topics import Trails
 from sitegrove_loaders.capture.facts import Capture
+from sitegrove_loaders.words.pagers import Turn
 
 _FULL_TRUST = 0.99
 _FLAT_PAGES = 30
@@ -92,7 +93,7 @@ def _from_trails(capture: Capture, trails: Trails, unit: Ints) -> tuple[Array, A
 
 def _from_up_links(capture: Capture, unit: Ints) -> Array:
     size, rows = len(unit), capture.occurrences
-    rows = rows[(find_steps(capture, rows) == Step.UP) & (rows["target"] < size)]
+    rows = rows[(find_turns(capture, rows) == Turn.UP) & (rows["target"] < size)]
     up = Pairs.summed(rows["source"], unit[rows["target"]]).best(size)
     for number, page in enumerate(capture.pages):
         if (other := capture.find(page.head.up)) is not None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from sitegrove.analysis.logical_tree.context import Context
 from sitegrove.analysis.logical_tree.declared import Declared
-from sitegrove.analysis.pairs import Array
+from sitegrove.analysis.sparse import Array
 
 EVIDENCE: dict[str, str] = {
     "frame": "the parent shows it in a frame",

@@ -10,7 +10,7 @@ import numpy as np
 from sitegrove.analysis.logical_tree.names import Names
 from sitegrove.analysis.logical_tree.ties import Ties
 from sitegrove.analysis.page_hints import Hints
-from sitegrove.analysis.pairs import (
+from sitegrove.analysis.sparse import (
     Array,
     Pairs,
     distinct,

@@ -11,15 +11,15 @@ from sitegrove.analysis.logical_tree.context import Context
 from sitegrove.analysis.logical_tree.declared import Declared, without_shortcuts
 from sitegrove.analysis.logical_tree.evidence import explain_pairs
 from sitegrove.analysis.logical_tree.features import Columns, Site
-from sitegrove.analysis.logical_tree.model import Model, Weights, weigh
-from sitegrove.analysis.pairs import Array, Pairs, pack, per_run, run_starts
+from sitegrove.analysis.logical_tree.model import TreeModel, Weights, weigh
+from sitegrove.analysis.sparse import Array, Pairs, pack, per_run, run_starts
 
 Describe = Callable[[Array, Array], Columns]
 
 _ROWS_AT_ONCE = 50_000
 
 
-def choose_by_model(site: Site, declared: Declared, model: Model) -> Choices:
+def choose_by_model(site: Site, declared: Declared, model: TreeModel) -> Choices:
     """Every page's candidates, with the chance of each."""
     stated = pack(site.pages, declared.parent[site.pages])
     child, parent = site.candidates(stated)

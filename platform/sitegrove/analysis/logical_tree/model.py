@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from sitegrove.analysis.logical_tree.features import Columns
-from sitegrove.analysis.pairs import Array
+from sitegrove.analysis.sparse import Array
 from sitegrove_loaders.errors import SitegroveError
 
 FORMAT = 1
@@ -20,7 +20,7 @@ Weights = dict[str, float]
 
 
 @dataclass(frozen=True)
-class Model:
+class TreeModel:
     first: Weights  # of `Site.describe`
     second: Weights  # of `Context.describe`
     confidence: Weights  # of `learned.describe_certainty`
@@ -36,8 +36,8 @@ def weigh(weights: Weights, columns: Columns) -> Array:
 
 
 @cache
-def load_model() -> Model:
-    model = msgspec.json.decode((files(__package__) / FILE_NAME).read_bytes(), type=Model)
+def load_model() -> TreeModel:
+    model = msgspec.json.decode((files(__package__) / FILE_NAME).read_bytes(), type=TreeModel)
     if model.format != FORMAT:
         raise SitegroveError(f"The tree model has format {model.format}. Reinstall sitegrove.")
     return model

@@ -9,7 +9,7 @@ from heapq import nlargest
 
 import numpy as np
 
-from sitegrove.analysis.pairs import Array, Pairs, pack, unpack
+from sitegrove.analysis.sparse import Array, Pairs, pack, unpack
 from sitegrove_loaders.capture.facts import Capture
 
 _WIDTH = 12  # tokens kept of a name

@@ -6,8 +6,8 @@ import numpy as np
 
 from sitegrove.analysis.logical_tree.choices import Choices
 from sitegrove.analysis.metrics import click_depths
-from sitegrove.analysis.pairs import Array, distinct, pack, ranks, unpack
 from sitegrove.analysis.roles import outward_indexes
+from sitegrove.analysis.sparse import Array, distinct, pack, ranks, unpack
 from sitegrove.results.arrays import Ints
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.kinds import Kind

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from sitegrove.analysis.pairs import Array, Pairs, take
-from sitegrove.analysis.steps import Step
+from sitegrove.analysis.sparse import Array, Pairs, take
 from sitegrove.results.arrays import Ints
 from sitegrove_loaders.capture.facts import Capture
+from sitegrove_loaders.words.pagers import Turn
 
 
 class Sequence:
@@ -15,7 +15,7 @@ class Sequence:
 
     def __init__(self, capture: Capture, unit: Ints, steps: Array) -> None:
         size, rows = len(unit), capture.occurrences
-        forward, back = (rows[steps == step] for step in (Step.NEXT, Step.PREVIOUS))
+        forward, back = (rows[steps == step] for step in (Turn.NEXT, Turn.PREVIOUS))
         stated = [
             (number, other) if is_next else (other, number)
             for number, page in enumerate(capture.pages)

@@ -6,7 +6,7 @@ from heapq import heapify, heappop, heappush
 
 import numpy as np
 
-from sitegrove.analysis.pairs import Array
+from sitegrove.analysis.sparse import Array
 
 
 def best_edges(size: int, root: int, child: Array, parent: Array, score: Array) -> Array:

@@ -12,7 +12,7 @@ import numpy as np
 from sitegrove.analysis.logical_tree.names import Names
 from sitegrove.analysis.logical_tree.sequence import Sequence
 from sitegrove.analysis.metrics import click_depths
-from sitegrove.analysis.pairs import (
+from sitegrove.analysis.sparse import (
     Array,
     Pairs,
     distinct,
@@ -23,10 +23,11 @@ from sitegrove.analysis.pairs import (
     take,
     unpack,
 )
-from sitegrove.analysis.steps import Step, find_steps
+from sitegrove.analysis.turns import find_turns
 from sitegrove.results.arrays import Ints
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.records import Mark, Region
+from sitegrove_loaders.words.pagers import Turn
 
 _MENU_SHARE = 0.3  # a link in the same slot of this share of the site says nothing of a page
 
@@ -46,7 +47,7 @@ class Ties:
 
     def __init__(self, capture: Capture, unit: Ints, names: Names, archive: Array) -> None:
         self.size, rows = len(unit), capture.occurrences
-        steps = find_steps(capture, rows)
+        steps = find_turns(capture, rows)
         self.sequence = Sequence(capture, unit, steps)
         source = unit[rows["source"]]
         target = np.r_[unit, -1].astype(np.int32)[rows["target"].clip(max=self.size)]
@@ -88,7 +89,7 @@ class Ties:
         self.match, self.constancy, self.is_nested = match[best], constancy[best], is_nested[best]
         self.marks = rows["marks"][kept]
         self.aside = rows["region"][kept] != Region.CONTENT
-        self.is_step = (steps[kept] == Step.NEXT) | (steps[kept] == Step.PREVIOUS)
+        self.is_step = (steps[kept] == Turn.NEXT) | (steps[kept] == Turn.PREVIOUS)
         self.is_headed = headed[kept]
         self._measure_lists(archive)
 

@@ -13,7 +13,7 @@ from sitegrove.analysis.topics.from_links import (
     tree_evidence,
 )
 from sitegrove.analysis.topics.from_trails import trail_evidence
-from sitegrove.analysis.topics.structure import repair
+from sitegrove.analysis.topics.repair import repair
 from sitegrove.analysis.trees import top_down
 from sitegrove.results.arrays import Ints
 from sitegrove.results.structure import LogicalTree, Role

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from sitegrove.analysis.topics.structure import Structure
+from sitegrove.analysis.topics.repair import Structure
 from sitegrove_loaders.parse.trails.words import letters
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Container
 
 import numpy as np
@@ -11,13 +10,8 @@ from sitegrove.analysis.topics.evidence import Evidence
 from sitegrove.results.arrays import Flags, Ints
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.records import Mark, Region
+from sitegrove_loaders.words.site_maps import SITE_MAP
 
-_SITE_MAP = re.compile(
-    r"\bsite[-_ ]?(?:map|index)\b|plan[-_ ]du[-_ ]site|mapa[-_ ](?:del?[-_ ]sitio|do[-_ ]site|web)"
-    r"|mappa del sito|seiten[uü]bersicht|карта сайта"
-    r"|[网站][站点]地图|網站(?:地圖|導覽)|サイトマップ",
-    re.I,
-)
 _MENU_SHARE = 0.3  # of the site's pages, on which an entry must stand
 
 
@@ -54,8 +48,8 @@ def find_site_maps(capture: Capture) -> list[int]:
     return [
         number
         for number, page in enumerate(capture.pages)
-        if _SITE_MAP.match(page.head.heading or page.head.title)
-        or _SITE_MAP.match(page.url.rstrip("/").rpartition("/")[2])
+        if SITE_MAP.match(page.head.heading or page.head.title)
+        or SITE_MAP.match(page.url.rstrip("/").rpartition("/")[2])
     ]
 
 

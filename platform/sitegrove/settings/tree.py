@@ -7,7 +7,7 @@ from msgspec import Meta
 
 
 @dataclass(frozen=True, kw_only=True)
-class StructureSettings:
+class TreeSettings:
     tree: Literal["learned", "rules", "folders"] = "learned"
     center_children: Annotated[int, Meta(ge=1, le=1_000_000)] = 2
     index_words_per_link: Annotated[float, Meta(ge=0)] = 6.0
