@@ -22,6 +22,7 @@ class State(StrEnum):
     NOT_FETCHED = "not_fetched"
     NOT_HTML = "not_html"
     REDIRECTED = "redirected"
+    COPY = "copy"  # it shows a page that has another address
 
 
 class Cause(StrEnum):
@@ -101,13 +102,37 @@ class Head:
     description: str = ""
     language: str = ""  # lower-case tag as declared, such as "zh-cn"; may be empty
     canonical: str | None = None
-    alternates: tuple[tuple[str, str], ...] = ()  # (hreflang, URL)
+    alternates: tuple[tuple[str, str], ...] = ()  # (hreflang, URL) that search engines read
     noindex: bool = False
     up: str | None = None  # these three come from <link rel>
     previous: str | None = None
     next: str | None = None
     frameset: bool = False
     trails: tuple[Trail, ...] = ()
+    noindex_rule: str = ""  # where the noindex stands, and for which robot
+    shared_as: str | None = None  # og:url
+    amp: str | None = None  # <link rel="amphtml">
+    switches: tuple[tuple[str, str], ...] = ()  # (hreflang, URL) of anchors, which they ignore
+    h1: str | None = None  # the text or picture of the first h1, or ""; None if it is unknown
+    titled: bool = True  # false if `title` is only the heading
+
+    @property
+    def named_urls(self) -> list[str]:
+        """The addresses that the page names outside its links, which a crawl also visits."""
+        steps = (c.url for trail in self.trails if trail.source != "visible" for c in trail.crumbs)
+        translations = (url for _, url in self.alternates)
+        named = (self.up, self.previous, self.next, self.canonical, *translations, *steps)
+        return [url for url in named if url]
+
+
+class Saved(NamedTuple):
+    """Where a page lies on disk."""
+
+    file: str = ""  # an archive's name, or a path inside a mirror; empty for a crawl
+    offset: int = -1  # of its record in the archive, as a CDX index gives it; -1 if there is none
+
+
+NOT_SAVED = Saved()
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +144,8 @@ class Response:
     content_type: str = ""
     captured_at: str = ""  # ISO 8601 in UTC; empty if the source does not say
     robots: str = ""  # the X-Robots-Tag header
+    link_header: str = ""
+    saved: Saved = NOT_SAVED
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +160,7 @@ class Page:
     scripts: int = 0  # script elements: a hint when a crawl finds no links
     captured_at: str = ""
     body_hash: int = 0  # CRC-32 of the whole HTML
+    saved: Saved = NOT_SAVED
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,6 +200,7 @@ class Listed:
     """An address that a sitemap lists."""
 
     url: str
+    alternates: tuple[tuple[str, str], ...] = ()  # as in `Head`
 
 
 @dataclass(frozen=True, slots=True)

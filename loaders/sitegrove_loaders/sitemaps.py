@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import re
 import zlib
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from gzip import BadGzipFile, GzipFile
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from lxml import etree
 from w3lib.encoding import read_bom
 
 from sitegrove_loaders.errors import PageError
+from sitegrove_loaders.records import Listed
 from sitegrove_loaders.urls import MAX_URL_LENGTH, normalize, resolve
 
 # sitemaps.org allows 50 MiB and 50,000 addresses. Real files overstep the second.
@@ -31,6 +33,17 @@ class Sitemap(NamedTuple):
 
     pages: tuple[str, ...]
     sitemaps: tuple[str, ...]  # those that an index leads to
+    alternates: Mapping[str, tuple[tuple[str, str], ...]] = {}  # a page's (hreflang, URL) pairs
+
+    def listed(self) -> list[Listed]:
+        """The pages as records."""
+        return [Listed(url, self.alternates.get(url, ())) for url in self.pages]
+
+
+class _Entry(NamedTuple):
+    holder: str  # the name of the element around the address
+    address: str
+    alternates: Sequence[tuple[str, str]] = ()
 
 
 def read_sitemap(content: bytes, url: str = "", ignored: tuple[str, ...] = ()) -> Sitemap:
@@ -51,17 +64,23 @@ def read_sitemap(content: bytes, url: str = "", ignored: tuple[str, ...] = ()) -
         lines = _WEB_LINE.findall(content.replace(b"\r", b"\n"))
         if not lines and content.strip():
             raise PageError("not a sitemap: no line is an http or https address")
-        entries = [("url", line.decode(errors="replace")) for line in lines]
+        entries = [_Entry("url", line.decode(errors="replace")) for line in lines]
     if len(entries) > MAX_SITEMAP_URLS:
         raise PageError(f"a sitemap of more than {MAX_SITEMAP_URLS:,} addresses")
 
+    def absolute(text: str) -> str | None:
+        found = resolve(url, text, ignored=ignored) if url else normalize(text, ignored)
+        return found if found and len(found) <= MAX_URL_LENGTH else None
+
     pages: dict[str, None] = {}
     sitemaps: dict[str, None] = {}
-    for kind, text in entries:
-        found = resolve(url, text, ignored=ignored) if url else normalize(text, ignored)
-        if found and len(found) <= MAX_URL_LENGTH:
-            (sitemaps if kind == "sitemap" else pages)[found] = None
-    return Sitemap(tuple(pages), tuple(sitemaps))
+    alternates = {}
+    for holder, text, translations in entries:
+        if found := absolute(text):
+            (sitemaps if holder == "sitemap" else pages)[found] = None
+            if pairs := [(code, to) for code, href in translations if (to := absolute(href))]:
+                alternates[found] = tuple(pairs)
+    return Sitemap(tuple(pages), tuple(sitemaps), alternates)
 
 
 def _unpack(content: bytes) -> bytes:
@@ -75,27 +94,28 @@ def _unpack(content: bytes) -> bytes:
     return content
 
 
-def _xml_entries(content: bytes, start: int) -> list[tuple[str, str]]:
-    """Each address, with the name of the element that holds it."""
+def _xml_entries(content: bytes, start: int) -> list[_Entry]:
     # What precedes the root goes: blank lines, a script's warnings, entity definitions.
     declaration = _DECLARATION.search(content, 0, start)
     body = _BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", content[start:])
     source = io.BytesIO((declaration[0] if declaration else b"") + body)
-    entries: list[tuple[str, str]] = []
+    entries: list[_Entry] = []
+    alternates: list[tuple[str, str]] = []  # of the open entry: they may stand before its address
     events = etree.iterparse(source, recover=True, resolve_entities=False, remove_comments=True)
     with suppress(etree.XMLSyntaxError):
         for _, element in events:
             parent = element.getparent()
             if parent is None:
                 break
-            holder = _name(parent)
-            if holder in _ENTRIES.get(_name(element), ()) and element.get("rel") in (
-                None,
-                "alternate",
-            ):
+            holder, name = _name(parent), _name(element)
+            if name == "url" and holder == "urlset":
+                alternates = []
+            elif name in _ENTRIES and element.get("rel") in (None, "alternate"):
                 text = (element.get("href") or element.text or "").strip()
-                if text:
-                    entries.append((holder, text))
+                if text and holder in _ENTRIES[name]:
+                    entries.append(_Entry(holder, text, alternates))
+                elif text and holder == "url" and (code := element.get("hreflang")):
+                    alternates.append((code.strip().lower(), text))
             while element.getprevious() is not None:  # memory stays flat
                 del parent[0]
     if not entries and b"<loc" in body:

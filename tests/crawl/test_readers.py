@@ -121,7 +121,7 @@ def test_a_mutated_href_gives_a_stable_address_or_none(href, encoding):
 
 @pytest.mark.parametrize("name", SITEMAPS)
 def test_a_sitemap_is_read_however_it_is_saved(name):
-    assert read_sitemap(SITEMAPS[name]) == ((A, B), ())
+    assert read_sitemap(SITEMAPS[name]) == ((A, B), (), {})
 
 
 def test_entities_in_a_sitemap_are_not_expanded(tmp_path):

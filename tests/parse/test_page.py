@@ -31,7 +31,8 @@ def test_the_head_is_read():
     assert (head.title, head.heading, head.description) == ("Tea pots", "Pots", "All our pots")
     assert (head.language, head.noindex, head.canonical) == ("en-gb", True, f"{BASE}/pots")
     assert (head.up, head.next) == (f"{BASE}/shop/", f"{BASE}/shop/pots/?page=2")
-    assert head.alternates == (("de", f"{BASE}/de/pots"), ("fr", f"{BASE}/fr/pots"))
+    assert head.alternates == (("fr", f"{BASE}/fr/pots"),)
+    assert head.switches == (("de", f"{BASE}/de/pots"),)
     assert page.links[0].marks & Mark.NOFOLLOW
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from sitegrove_loaders.capture import text
 from sitegrove_loaders.capture.addresses import Addresses, sort_out
 from sitegrove_loaders.capture.facts import OCCURRENCE, Capture, PageFacts, Rows
+from sitegrove_loaders.capture.indexable import judge_indexing
 from sitegrove_loaders.capture.links import mark_templates, merge_links
 from sitegrove_loaders.capture.spool import Spool
 from sitegrove_loaders.errors import SourceError
@@ -41,6 +42,7 @@ class CaptureBuilder:
         self._redirects: dict[str, Redirect] = {}
         self._misses: dict[str, Miss] = {}
         self._listed: set[str] = set()
+        self._listed_alternates: dict[str, set[tuple[str, str]]] = {}
         self._lines = text.Lines()
         self._urls, self._anchors = _Numbers(), _Numbers()
         self._link_counts = array("q")
@@ -62,6 +64,8 @@ class CaptureBuilder:
             self._redirects.setdefault(record.url, record)
         elif isinstance(record, Listed):
             self._listed.add(record.url)
+            if record.alternates:
+                self._listed_alternates.setdefault(record.url, set()).update(record.alternates)
         else:
             self._misses.setdefault(record.url, record)
 
@@ -73,7 +77,13 @@ class CaptureBuilder:
         )
         head = replace(page.head, trails=tuple(trails))
         self._pages.append(
-            PageFacts(page.url, head, captured_at=page.captured_at, body_hash=page.body_hash)
+            PageFacts(
+                page.url,
+                head,
+                captured_at=page.captured_at,
+                body_hash=page.body_hash,
+                saved=page.saved,
+            )
         )
         self._contents[page.url] = (page.head.title, self._lines.add(page.lines), len(page.links))
         if page.refresh:
@@ -106,7 +116,7 @@ class CaptureBuilder:
         pages, texts = self._finish_pages(found)
         occurrences, anchors = self._occurrences(found)
         inside = [*found.pages, *(resource.url for resource in found.resources)]
-        return Capture(
+        capture = Capture(
             origin=replace(origin, root=found.pages[root]),
             root=root,
             pages=pages,
@@ -117,6 +127,7 @@ class CaptureBuilder:
             links=merge_links(occurrences, inside),
             texts=texts,
         )
+        return judge_indexing(capture)
 
     def _finish_pages(self, found: Addresses) -> tuple[tuple[PageFacts, ...], Spool]:
         template = self._lines.template()
@@ -127,10 +138,13 @@ class CaptureBuilder:
             head, body = self._pages[number].head, self._lines.main_text(number, template)
             is_own = descriptions[head.description] < text.TEMPLATE_PAGES
             aliases = tuple(sorted(found.aliases[url]))
+            if listed := [p for a in (url, *aliases) for p in self._listed_alternates.get(a, ())]:
+                head = replace(head, alternates=tuple(sorted({*head.alternates, *listed})))
             texts.append(body)
             pages.append(
                 replace(
                     self._pages[number],
+                    head=head,
                     aliases=aliases,
                     language=text.language_of(body or head.title, head.language),
                     abstract=text.abstract_of(body, head.description if is_own else ""),

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sitegrove_loaders.records import Cause, Head, Origin, State, is_unjudged
+from sitegrove_loaders.records import NOT_SAVED, Cause, Head, Origin, Saved, State, is_unjudged
 from sitegrove_loaders.urls import twin_key
 
 Rows = NDArray[Any]  # a structured array
@@ -49,6 +49,8 @@ LINK = np.dtype(
         ("template", "?"),
     ]
 )
+# Who links to a copy. In `Capture.links` the same links end at the original.
+COPY_LINK = np.dtype([("source", "<i4"), ("target", "<i4"), ("count", "<i4")])
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +67,18 @@ class PageFacts:
     in_sitemap: bool = False
     captured_at: str = ""
     body_hash: int = 0  # CRC-32 of the whole HTML, template and all
+    unindexable: str = ""  # why search engines leave it out; empty if they may index it
+    spelling: str = ""  # the site's own spelling of `url`, if that is another: see `public_url`
+    saved: Saved = NOT_SAVED
+
+    @property
+    def indexable(self) -> bool:
+        return not self.unindexable
+
+    @property
+    def public_url(self) -> str:
+        """The address as the site spells it: `/docs/` for a mirror's `/docs/index.html`."""
+        return self.spelling or self.url
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +92,7 @@ class Resource:
     redirects_to: int = -1  # the next hop, as a number in `Capture.addresses`
     in_sitemap: bool = False
     cause: Cause = Cause.NONE
+    copy_of: int = -1  # the page that a copy shows; `reason` is then the sign that told
 
     @property
     def unjudged(self) -> bool:
@@ -98,6 +113,7 @@ class Capture:
     occurrences: Rows
     links: Rows
     texts: Sequence[str]  # each page's main text, kept on disk
+    copy_links: Rows = field(default_factory=lambda: np.zeros(0, dtype=COPY_LINK))
 
     @cached_property
     def addresses(self) -> tuple[str, ...]:

@@ -114,6 +114,8 @@ def interpret(answer: Answer, ignored: tuple[str, ...], limit: int) -> Response 
     if not answer.whole:
         return Miss(url, State.FAILED, f"larger than {limit >> 20} MiB", status)
     robots = answer.headers.get("x-robots-tag", "")
+    links = _escape_bytes(answer.headers.get("link", ""))
+    body, content_type = answer.body, answer.content_type
     if answer.rendered is not None:
-        return Response(url, answer.rendered, "text/html; charset=utf-8", answer.date, robots)
-    return Response(url, answer.body, answer.content_type, answer.date, robots)
+        body, content_type = answer.rendered, "text/html; charset=utf-8"
+    return Response(url, body, content_type, answer.date, robots, links)

@@ -12,6 +12,8 @@ from typing import Any
 from urllib3 import BaseHTTPResponse
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
+from sitegrove_loaders.indexing import HEADER_BREAK
+
 MAX_HEAD_BYTES = 256 << 10  # as in Chromium
 
 _HEAD_END = re.compile(rb"\n\r?\n")
@@ -81,6 +83,8 @@ class _Response(http.client.HTTPResponse):
                 self.msg.set_raw(name, value)
             if name not in fields:
                 fields[name] = value
+            elif name == "x-robots-tag":
+                fields[name] += HEADER_BREAK + value
             elif name != "location":
                 fields[name] += f", {value}"
         self._find_end()

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 import zlib
-from collections.abc import Callable
 
 from sitegrove_loaders import urls
 from sitegrove_loaders.errors import PageError
+from sitegrove_loaders.indexing import read_rules
 from sitegrove_loaders.parse.document import Element, read_document
+from sitegrove_loaders.parse.relations import read_relations
 from sitegrove_loaders.parse.selectors import compile_selector
 from sitegrove_loaders.parse.trails import find_trails
 from sitegrove_loaders.parse.walk import Walk
@@ -40,11 +41,16 @@ def parse_page(response: Response, options: ParseOptions) -> Page:
     def resolve(href: str) -> str | None:
         return urls.resolve(base, href, encoding, options.ignore_parameters)
 
-    meta = _read_meta(tags["meta"])
-    related, alternates = _read_relations(tags["link"], resolve)
-    robots = set(re.split(r"[\s,]+", f"{meta.get('robots', '')} {response.robots}".lower()))
+    def resolve_header(href: str) -> str | None:
+        return urls.resolve(response.url, href, ignored=options.ignore_parameters)
+
+    metas = _read_metas(tags["meta"])
+    meta, rules = dict(reversed(metas)), read_rules(metas, response.robots)
+    related, canonical, alternates = read_relations(
+        response.url, tags["link"], resolve, response.link_header, resolve_header
+    )
     chosen = compile_selector(options.text_selector)(root) if options.text_selector else []
-    walk = Walk(root, resolve, chosen, Mark.NOFOLLOW if robots & {"nofollow", "none"} else 0)
+    walk = Walk(root, resolve, chosen, Mark.NOFOLLOW if rules.nofollow else 0)
     links, lines = walk.links(), walk.lines()
 
     refresh = None
@@ -65,17 +71,32 @@ def parse_page(response: Response, options: ParseOptions) -> Page:
         heading=heading,
         description=_squeeze(meta.get("description") or meta.get("og:description", "")),
         language=language.partition(",")[0].strip().lower().replace("_", "-")[:35],
-        canonical=related.get("canonical"),
-        alternates=tuple(sorted({*alternates, *walk.alternates})),
-        noindex=bool(robots & {"noindex", "none"}),
+        canonical=canonical,
+        alternates=tuple(sorted(set(alternates))),
+        switches=tuple(sorted(set(walk.alternates))),
+        h1=next(filter(None, map(_name_of, tags["h1"])), ""),
+        titled=bool(title),
+        noindex=bool(rules.noindex),
+        noindex_rule=rules.noindex,
+        shared_as=resolve(meta["og:url"]) if meta.get("og:url") else None,
+        amp=related.get("amphtml"),
         up=related.get("up") or related.get("parent"),
         previous=related.get("prev") or related.get("previous"),
         next=related.get("next"),
         frameset=bool(tags["frameset"]),
         trails=find_trails(root, response.url, resolve, title, heading, options.trail_selector),
     )
-    scripts, body_hash = len(tags["script"]), zlib.crc32(response.body)
-    return Page(response.url, head, links, lines, refresh, scripts, response.captured_at, body_hash)
+    return Page(
+        response.url,
+        head,
+        links,
+        lines,
+        refresh,
+        scripts=len(tags["script"]),
+        captured_at=response.captured_at,
+        body_hash=zlib.crc32(response.body),
+        saved=response.saved,
+    )
 
 
 def _squeeze(text: str) -> str:
@@ -86,30 +107,16 @@ def _text_of(element: Element | None) -> str:
     return "" if element is None else _squeeze("".join(element.itertext()))
 
 
-def _read_meta(elements: list[Element]) -> dict[str, str]:
-    meta: dict[str, str] = {}
+def _name_of(heading: Element) -> str:
+    return _text_of(heading) or _squeeze(" ".join(e.get("alt", "") for e in heading.iter("img")))
+
+
+def _read_metas(elements: list[Element]) -> list[tuple[str, str]]:
+    """The name and content of each meta element."""
+    metas = []
     for element in elements:
         name = element.get("name") or element.get("http-equiv") or element.get("property") or ""
-        name, content = name.strip().lower(), element.get("content", "")
-        if name == "robots":
-            meta[name] = f"{meta.get(name, '')} {content}"
-        elif name != "refresh" or next(element.iterancestors("noscript"), None) is None:
-            meta.setdefault(name, content)
-    return meta
-
-
-def _read_relations(
-    elements: list[Element], resolve: Callable[[str], str | None]
-) -> tuple[dict[str, str], list[tuple[str, str]]]:
-    """The first address of each relation, and the translations."""
-    related: dict[str, str] = {}
-    alternates = []
-    for element in elements:
-        relations = element.get("rel", "").lower().split()
-        if "stylesheet" in relations or not (href := element.get("href")):
-            continue
-        if url := resolve(href):
-            related = dict.fromkeys(relations, url) | related
-            if "alternate" in relations and (language := element.get("hreflang")):
-                alternates.append((language.lower(), url))
-    return related, alternates
+        name = name.strip().lower()
+        if name != "refresh" or next(element.iterancestors("noscript"), None) is None:
+            metas.append((name, element.get("content", "")))
+    return metas

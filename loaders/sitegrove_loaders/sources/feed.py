@@ -66,7 +66,7 @@ class Feed:
     def add(self, record: Record) -> None:
         """Pass one record on."""
         if isinstance(record, Page):
-            self.linked.update(link.url for link in record.links)
+            self.linked.update((link.url for link in record.links), record.head.named_urls)
             if record.refresh:
                 self.linked.add(record.refresh)
             self.pages += 1
@@ -75,14 +75,14 @@ class Feed:
         elif isinstance(record, Redirect):
             self.linked.add(record.target)
         elif isinstance(record, Listed):
-            self.linked.add(record.url)
+            self.linked.update([record.url], (url for _, url in record.alternates))
         self._sink(record)
 
-    def sitemap_pages(self, content: bytes, url: str) -> tuple[str, ...]:
+    def sitemap_pages(self, content: bytes, url: str) -> list[Listed]:
         """What a saved sitemap lists. A broken one lists nothing, as in a crawl."""
         with suppress(PageError):
-            return read_sitemap(content, url, self.ignored).pages
-        return ()
+            return read_sitemap(content, url, self.ignored).listed()
+        return []
 
 
 def shallow_first(url: str) -> tuple[int, bool, int, str]:

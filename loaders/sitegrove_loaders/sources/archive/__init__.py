@@ -13,7 +13,6 @@ from sitegrove_loaders.errors import PageError, SourceError
 from sitegrove_loaders.media import media_type, status_text
 from sitegrove_loaders.records import (
     MAX_PAGE_BYTES,
-    Listed,
     Miss,
     Origin,
     Progress,
@@ -75,8 +74,8 @@ class Archive:
                     times.add(record.captured_at)
             for url in filter(is_named_sitemap, ranked):
                 for listed in feed.sitemap_pages(payloads.sitemap(ranked[url][0]), url):
-                    if in_scope(scope, listed):
-                        feed.add(Listed(listed))
+                    if in_scope(scope, listed.url):
+                        feed.add(listed)
         if not pages:
             raise SourceError(f"{self._location} has no readable page under {scope.prefix}.")
         redirects = {}
@@ -179,7 +178,8 @@ def _responses(
                 except PageError as error:
                     reasons.append(str(error))
                     continue
-                yield Response(url, body, answer.body.content_type, answer.time, answer.robots)
+                media, saved = answer.body.content_type, answer.body.saved()
+                yield Response(url, body, media, answer.time, answer.robots, answer.links, saved)
                 break
         else:
             feed.add(Miss(url, State.FAILED, reasons[0], 200))

@@ -38,9 +38,18 @@ class Container:
     plain_starts: array[int] = field(default_factory=lambda: array("q", [0]))
     damage: list[int] = field(default_factory=list)  # where the bytes of bad members end
     broken: bool = False
+    packed: bool = False
 
     def __str__(self) -> str:
-        return "/".join([self.path.name, *(member.filename for member in self.members)])
+        name = "/".join([self.path.name, *(member.filename for member in self.members)])
+        return name.encode(errors="replace").decode()  # a path may be bytes
+
+    def offset_in_file(self, position: int) -> int:
+        """Where a reader must seek for the record at a position; -1 if no gzip member starts it."""
+        if not self.packed:
+            return position
+        member = bisect_right(self.plain_starts, position) - 1
+        return self.packed_starts[member] if self.plain_starts[member] == position else -1
 
     def damaged_within(self, start: int, end: int) -> bool:
         """Whether the gzip data for a stretch of the stream failed its check."""
@@ -51,9 +60,9 @@ class Container:
     def open(self) -> Iterator[IO[bytes]]:
         """The plain bytes."""
         with _opened(self.path, self.members) as file:
-            packed = file.read(3) == _GZIP
+            self.packed = file.read(3) == _GZIP
             file.seek(0)
-            yield io.BufferedReader(_Inflated(file, self), _BLOCK) if packed else file
+            yield io.BufferedReader(_Inflated(file, self), _BLOCK) if self.packed else file
 
 
 def open_wacz(path: Path, above: tuple[ZipInfo, ...] = ()) -> tuple[list[Container], str | None]:

@@ -15,8 +15,9 @@ from warcio.statusandheaders import StatusAndHeadersParser
 
 from sitegrove_loaders.dates import recorded
 from sitegrove_loaders.errors import PageError, SourceError
+from sitegrove_loaders.indexing import HEADER_BREAK
 from sitegrove_loaders.media import HTML_TYPES, REDIRECTS, looks_like_html, media_type
-from sitegrove_loaders.records import MAX_PAGE_BYTES, Progress
+from sitegrove_loaders.records import MAX_PAGE_BYTES, Progress, Saved
 from sitegrove_loaders.sources.archive.containers import Container, find_bytes
 from sitegrove_loaders.sources.archive.payloads import decode_body
 from sitegrove_loaders.urls import MAX_URL_LENGTH, host_of, normalize, resolve
@@ -25,6 +26,10 @@ MAX_HEADER_BYTES = 1 << 20
 MAX_DAMAGED_RECORDS = 1000  # in one file; the rest of it is given up
 _VERSION = re.compile(rb"WARC/[01]\.\d+\s*$")
 _FROM_START = re.compile(r" 0-(\d{1,15})/(\d{1,15})$")
+_INDEXING_LINK = re.compile("canonical|hreflang", re.I)
+_JOINED_BY = dict.fromkeys(("content-encoding", "transfer-encoding", "link"), ", ")
+_JOINED_BY["x-robots-tag"] = HEADER_BREAK
+_MOST_JOINED = 1 << 15  # characters of a repeated header
 DAMAGED = -1  # the status of a record that is cut or fails its check
 _CODINGS = ("gzip", "x-gzip", "deflate", "br", "zstd", "compress", "x-compress", "dcb", "dcz")
 
@@ -41,6 +46,11 @@ class Body:
     codings: str
     html: bool
     cut: bool
+    record: int  # where its record starts in the first part's container
+
+    def saved(self) -> Saved:
+        container = self.parts[0][0]
+        return Saved(str(container), container.offset_in_file(self.record))
 
 
 @dataclass(slots=True)
@@ -54,6 +64,7 @@ class Answer:
     body: Body | None  # None if it lies in a file that is not at hand
     location: str | None = None
     robots: str = ""
+    links: str = ""  # the Link header, if it bears on indexing
 
     @property
     def is_page(self) -> bool:
@@ -128,7 +139,7 @@ class _Scan:
                 position = find_bytes(stream, b"WARC/1.", position + 1)
                 continue
             end = block + int(length)
-            answer = self._read_block(container, stream, fields, end)
+            answer = self._read_block(container, stream, fields, position, end)
             stream.seek(max(end - 1, block))
             complete = end == block or bool(stream.read(1))
             after = stream.read(64)
@@ -144,7 +155,7 @@ class _Scan:
         return not faults
 
     def _read_block(
-        self, container: Container, stream: IO[bytes], fields: Fields, end: int
+        self, container: Container, stream: IO[bytes], fields: Fields, start: int, end: int
     ) -> Answer | None:
         kind, identity = fields.get("warc-type", "").lower(), fields.get("warc-record-id", "")
         if kind == "request" and stream.read(min(4, end - stream.tell())) not in (b"GET ", b""):
@@ -166,7 +177,7 @@ class _Scan:
                 and media_type(fields.get("content-type", "")) in HTML_TYPES
             ):
                 headers = {"content-type": fields["content-type"]}
-                last.body = _describe_body(container, stream, end, fields, headers)
+                last.body = _describe_body(container, stream, start, end, fields, headers)
             return None
         if kind == "resource" and "application/http" not in fields.get("content-type", ""):
             status, headers = 200, {"content-type": fields.get("content-type", "")}
@@ -175,6 +186,8 @@ class _Scan:
         time = recorded(fields.get("warc-date", ""))
         answer = Answer(url, time, len(self.answers), status, None)
         answer.robots = _printable(headers.get("x-robots-tag", ""))
+        if _INDEXING_LINK.search(links := headers.get("link", "")):
+            answer.links = _escaped(links)
         if status in REDIRECTS and headers.get("location"):
             answer.location = resolve(url, _escaped(headers["location"]))
         self.answers.append((answer, identity, fields.get("warc-concurrent-to", "")))
@@ -188,7 +201,7 @@ class _Scan:
             # Under another digest, the address held other content.
             self._revisits.append((answer, keys, "" if digest and status != 304 else earlier))
             return answer
-        answer.body = _describe_body(container, stream, end, fields, headers)
+        answer.body = _describe_body(container, stream, start, end, fields, headers)
         if "warc-segment-number" in fields:
             self._segmented[identity] = answer
         for key in (identity, digest, f"{url} {time}" if time else ""):
@@ -226,7 +239,7 @@ class _Scan:
 
 
 def _describe_body(
-    container: Container, stream: IO[bytes], end: int, fields: Fields, headers: Fields
+    container: Container, stream: IO[bytes], record: int, end: int, fields: Fields, headers: Fields
 ) -> Body:
     offset = stream.tell()
     length = max(0, end - offset)
@@ -246,7 +259,7 @@ def _describe_body(
     promised = headers.get("content-length", "")
     short = not names and re.fullmatch("[0-9]{1,15}", promised) and int(promised) > length
     cut = "warc-truncated" in fields or (bool(short) and "warc-segment-number" not in fields)
-    return Body([(container, offset, length)], content_type, chunked, codings, html, cut)
+    return Body([(container, offset, length)], content_type, chunked, codings, html, cut, record)
 
 
 def _read_http(stream: IO[bytes], end: int) -> tuple[int, Fields]:
@@ -273,8 +286,8 @@ def _read_fields(stream: IO[bytes], limit: int, first: bytes) -> Fields:
     fields: Fields = {}
     for name, value in _PARSER.parse(LimitReader(stream, limit), first or b"\n").headers:
         name = name.lower()
-        if name in fields and name in ("content-encoding", "transfer-encoding", "x-robots-tag"):
-            value = f"{fields[name][:1000]}, {value}"
+        if name in fields and name in _JOINED_BY:
+            value = fields[name][:_MOST_JOINED] + _JOINED_BY[name] + value
         fields[name] = value.strip()
     return fields
 

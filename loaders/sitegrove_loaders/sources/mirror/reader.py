@@ -11,11 +11,12 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from sitegrove_loaders.media import status_text
-from sitegrove_loaders.records import MAX_PAGE_BYTES, Listed, Miss, Redirect, Response, Scope, State
+from sitegrove_loaders.records import MAX_PAGE_BYTES, Miss, Redirect, Response, Saved, Scope, State
 from sitegrove_loaders.sitemaps import MAX_SITEMAP_BYTES
 from sitegrove_loaders.sources.feed import Feed, is_named_sitemap
 from sitegrove_loaders.sources.mirror import names
 from sitegrove_loaders.sources.mirror.copy import HEAD_BYTES, Copy
+from sitegrove_loaders.sources.sites import describe
 from sitegrove_loaders.urls import MAX_URL_LENGTH, in_scope, normalize, resolve, twin_key
 
 _RELATIVE_HREF = re.compile(rb"href=[\"']?([^\"'#?/\s>:][^\"'\s>:]{0,500})[\"'\s>]", re.I)
@@ -60,7 +61,7 @@ class CopyReader:
             for url in sorted(self._feed.within_cap(files)):
                 if loaded := self._load(files[url], url):
                     waiting.append((files[url], loaded[1]))
-                    yield loaded[0]
+                    yield replace(loaded[0], saved=Saved(describe([files[url]])))
 
         for record in self._feed.parse(responses()):
             name, url = waiting.popleft()
@@ -121,9 +122,9 @@ class CopyReader:
         """Mark what the sitemaps in the folder list."""
         for name in filter(is_named_sitemap, self._copy.files):
             content = self._copy.read(name, MAX_SITEMAP_BYTES + 1)
-            for url in self._feed.sitemap_pages(content, self._copy.base + names.href_of(name)):
-                if in_scope(scope, url):
-                    self._feed.add(Listed(url))
+            for listed in self._feed.sitemap_pages(content, self._copy.base + names.href_of(name)):
+                if in_scope(scope, listed.url):
+                    self._feed.add(listed)
 
     def explain_links(self, beside: Collection[str]) -> None:
         """Say what each linked address is, where that is not plain from the pages' own.

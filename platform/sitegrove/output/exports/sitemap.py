@@ -13,15 +13,13 @@ MAX_URLS = 50_000
 MAX_BYTES = 50_000_000
 MAX_LOCATION = 2047
 _FRAME_BYTES = 200
+_SAFE = "%/:?=&@!$'()*+,;[]"  # RFC 3986 is stricter than the URL Standard
 
 
 def indexable(part: Part) -> list[int]:
-    """The pages without `noindex` that name no other page of the site as canonical."""
-    capture = part.snapshot.capture
-    heads = ((n, capture.pages[n].head) for n in part.pages)
-    return [
-        n for n, head in heads if not head.noindex and capture.find(head.canonical) in (n, None)
-    ]
+    """The pages that search engines may index."""
+    pages = part.snapshot.capture.pages
+    return [n for n in part.pages if pages[n].indexable]
 
 
 def write(export: Export, destination: Destination) -> None:
@@ -29,7 +27,7 @@ def write(export: Export, destination: Destination) -> None:
     files: list[list[bytes]] = [[]]
     size = _FRAME_BYTES
     for n in indexable(export.part):
-        url = quote(capture.pages[n].url, safe="%/:?=&@!$'()*+,;[]")  # RFC 3986 is the stricter
+        url = quote(capture.pages[n].public_url, safe=_SAFE)
         if len(url) <= MAX_LOCATION and host_of(url) == host_of(capture.origin.root):
             entry = f"<url><loc>{xml(url)}</loc></url>\n".encode()
             if len(files[-1]) == MAX_URLS or size + len(entry) > MAX_BYTES:

@@ -44,7 +44,12 @@ def write(export: Export, destination: Destination) -> None:
         "skipped": (
             {"url": r.url, "state": r.state, "reason": r.reason}
             for r in resources
-            if r.state not in (State.FAILED, State.REDIRECTED)
+            if r.state not in (State.FAILED, State.REDIRECTED, State.COPY)
+        ),
+        "copies": (
+            {"url": r.url, "original": urls[r.copy_of], "reason": r.reason}
+            for r in resources
+            if r.state is State.COPY
         ),
         "topics": (
             {"id": n, "name": t.name, "url": t.url, "source": t.source}
@@ -78,6 +83,10 @@ def _pages(part: Part) -> Iterator[Row]:
     for n, row in zip(part.pages, page_rows(part), strict=True):
         yield row | {
             "aliases": pages[n].aliases,
+            "language": pages[n].language or None,
+            "indexable": pages[n].indexable,
+            "unindexable": pages[n].unindexable or None,
+            "canonical": pages[n].head.canonical,
             "trail": trail_steps(analysis.trails[n]),
             "own_domains": _scores(subjects.domains, subjects.own[n]),
             "domains": _scores(subjects.domains, subjects.merged[n]),
