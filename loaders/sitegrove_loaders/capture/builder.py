@@ -16,6 +16,7 @@ from sitegrove_loaders.capture.indexable import judge_indexing
 from sitegrove_loaders.capture.links import mark_templates, merge_links
 from sitegrove_loaders.capture.spool import Spool
 from sitegrove_loaders.errors import SourceError
+from sitegrove_loaders.language.detection import guess_language, settle_languages
 from sitegrove_loaders.records import Crumb, Link, Listed, Miss, Origin, Page, Record, Redirect
 from sitegrove_loaders.urls import MAX_URL_LENGTH, without_index_file
 
@@ -132,7 +133,7 @@ class CaptureBuilder:
     def _finish_pages(self, found: Addresses) -> tuple[tuple[PageFacts, ...], Spool]:
         template = self._lines.template()
         descriptions = Counter(page.head.description for page in self._pages)
-        pages, texts = [], Spool()
+        pages, texts, guesses = [], Spool(), []
         for url in found.pages:
             number = self._arrival[url]
             head, body = self._pages[number].head, self._lines.main_text(number, template)
@@ -141,19 +142,20 @@ class CaptureBuilder:
             if listed := [p for a in (url, *aliases) for p in self._listed_alternates.get(a, ())]:
                 head = replace(head, alternates=tuple(sorted({*head.alternates, *listed})))
             texts.append(body)
+            guesses.append(guess_language(body or head.title, head.language))
             pages.append(
                 replace(
                     self._pages[number],
                     head=head,
                     aliases=aliases,
-                    language=text.language_of(body or head.title, head.language),
                     abstract=text.abstract_of(body, head.description if is_own else ""),
                     words=text.count_words(body),
                     content_hash=text.digest(body),
                     in_sitemap=not self._listed.isdisjoint((url, *aliases)),
                 )
             )
-        return tuple(pages), texts
+        spoken = zip(pages, settle_languages(guesses), strict=True)
+        return tuple(replace(page, language=language) for page, language in spoken), texts
 
     def _occurrences(self, found: Addresses) -> tuple[Rows, tuple[str, ...]]:
         """The kept pages' links, renumbered from the order of arrival to URL order."""

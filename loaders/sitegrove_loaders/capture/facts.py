@@ -60,7 +60,7 @@ class PageFacts:
     url: str
     head: Head
     aliases: tuple[str, ...] = ()
-    language: str = ""  # the primary subtag, from the script of the text or else as declared
+    language: str = ""  # ISO 639-1, from the text or else as declared; empty if unknown
     abstract: str = ""
     words: int = 0  # of the main text; two CJK characters count as a word
     content_hash: str = ""  # of the main text; empty if there is none

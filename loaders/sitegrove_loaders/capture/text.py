@@ -17,11 +17,8 @@ TEMPLATE_PAGES = 3
 ABSTRACT_LENGTH = 300
 
 _SENTENCE_BYTES = 80
-_SAMPLE_LENGTH = 1000
 _ASCII = bytes(range(128))
 _CJK = re.compile("[\u3040-\u30ff\u3400-\u9fff]+")
-_KANA = re.compile("[\u3040-\u30ff]")
-_HANGUL = re.compile("[\uac00-\ud7af]")
 
 
 class Lines:
@@ -83,15 +80,3 @@ def abstract_of(text: str, description: str) -> str:
         return description
     end = description.rfind(" ", ABSTRACT_LENGTH - 30, ABSTRACT_LENGTH)
     return description[: end if end > 0 else ABSTRACT_LENGTH - 1] + "…"
-
-
-def language_of(text: str, declared: str) -> str:
-    """Templates often declare English whatever they hold, so an East Asian script outranks that."""
-    sample = text[:_SAMPLE_LENGTH]
-    least = len(sample) / 5
-    if len(beyond_ascii(sample)) > least:
-        if len(_HANGUL.findall(sample)) > least:
-            return "ko"
-        if (characters := sum(map(len, _CJK.findall(sample)))) > least:
-            return "ja" if len(_KANA.findall(sample)) > characters / 10 else "zh"
-    return declared.partition("-")[0]

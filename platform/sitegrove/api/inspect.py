@@ -7,8 +7,9 @@ from typing import TypedDict
 
 from sitegrove.api.arguments import typed_path
 from sitegrove.output.trail import Step, trail_steps
-from sitegrove_loaders.capture.text import abstract_of, count_words, language_of
+from sitegrove_loaders.capture.text import abstract_of, count_words
 from sitegrove_loaders.errors import PageError, SourceError
+from sitegrove_loaders.language.detection import language_of
 from sitegrove_loaders.parse.page import parse_page
 from sitegrove_loaders.parse.trails import best_trail
 from sitegrove_loaders.records import MAX_PAGE_BYTES, Page, ParseOptions, Response

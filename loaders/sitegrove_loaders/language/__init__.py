@@ -1,0 +1,1 @@
+"""Human language: which one a page is in, and how its text falls into words."""

@@ -1,0 +1,23 @@
+"""Language codes of ISO 639-1."""
+
+_CODES = """
+aa ab ae af ak am an ar as av ay az ba be bg bi bm bn bo br bs ca ce ch co cr cs cu cv cy da de dv
+dz ee el en eo es et eu fa ff fi fj fo fr fy ga gd gl gn gu gv ha he hi ho hr ht hu hy hz ia id ie
+ig ii ik io is it iu ja jv ka kg ki kj kk kl km kn ko kr ks ku kv kw ky la lb lg li ln lo lt lu lv
+mg mh mi mk ml mn mr ms mt my na nb nd ne ng nl nn no nr nv ny oc oj om or os pa pi pl ps pt qu rm
+rn ro ru rw sa sc sd se sg si sk sl sm sn so sq sr ss st su sv sw ta te tg th ti tk tl tn to tr ts
+tt tw ty ug uk ur uz ve vi vo wa wo xh yi yo za zh zu
+"""
+LANGUAGE_CODES = frozenset(_CODES.split())
+_RETIRED = {"iw": "he", "in": "id", "ji": "yi", "mo": "ro", "fil": "tl"}
+
+
+def language_code(tag: str) -> str:
+    """The ISO 639-1 code in a language tag, or "" if it has none.
+
+    >>> [language_code(tag) for tag in ("pt_BR", "iw", "und", "jp")]
+    ['pt', 'he', '', '']
+    """
+    primary = tag.strip().lower().replace("_", "-").partition("-")[0]
+    code = _RETIRED.get(primary, primary)
+    return code if code in LANGUAGE_CODES else ""

@@ -1,0 +1,99 @@
+"""The one cutter of text into words, for terms, search, suggestions and matching.
+
+ICU finds the boundaries, with dictionaries for Chinese, Japanese, Thai, Lao, Khmer and Burmese.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate
+
+from icu4py.breakers import WordBreaker
+
+# ICU keeps "l'école" and "mayor's" whole, but a reader looks for "école" and "mayor".
+_APOSTROPHES = re.compile("['’ʼ\ud800-\udfff]")
+# Soft hyphens, joiners and marks of direction
+_INVISIBLE = re.compile("[\u00ad\u200c-\u200f\u2060\ufeff]")
+# Accents of Latin, Greek and Cyrillic, and the optional vowels of Hebrew and Arabic. The marks of
+# other scripts are letters in their own right, and so is the Cyrillic short i.
+_ACCENTS = re.compile("(?<!и)[\u0300-\u036f]|[\u0591-\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670]")
+_PLAIN_LETTERS = str.maketrans(
+    {"ı": "i", "ł": "l", "ø": "o", "đ": "d", "æ": "ae", "œ": "oe", "ى": "ي", "ة": "ه", "ی": "ي"}
+    | {"ک": "ك"}
+)
+_SAME_AS = {"nb": "no", "nn": "no", "bs": "hr"}
+
+
+def cut_words(text: str) -> list[str]:
+    """The words and numbers of a text, in order, each as `normal` spells it.
+
+    >>> cut_words("L’École d'été: 北京足球, 3.5 km")
+    ['l', 'école', 'd', 'été', '北京', '足球', '3.5', 'km']
+    """
+    return [piece for piece in cut_pieces(normal(text)) if is_word(piece)]
+
+
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """Where each word starts and ends in the text as it is written.
+
+    >>> word_spans("😀 L’École")
+    [(2, 3), (4, 9)]
+    """
+    pieces = cut_pieces(text)
+    ends = accumulate(map(len, pieces))
+    return [(end - len(p), end) for p, end in zip(pieces, ends, strict=True) if is_word(p)]
+
+
+def cut_pieces(text: str) -> list[str]:
+    """The words and all that stands between them. An apostrophe comes back as a comma."""
+    return list(WordBreaker(_APOSTROPHES.sub(",", text), ""))
+
+
+def is_word(piece: str) -> bool:
+    return piece[0].isalnum() or (piece[0] == "_" and bool(piece.strip("_")))
+
+
+def normal(text: str) -> str:
+    """In lower case, with full-width letters and ligatures undone and soft hyphens left out."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).replace("İ", "i").lower()
+
+
+def without_accents(text: str) -> str:
+    """Text in `normal` spelling, as it is typed on a plain keyboard.
+
+    >>> without_accents("trámite, straße, ışık, ガス")
+    'tramite, strasse, isik, ガス'
+    """
+    if text.isascii():
+        return text
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", text.casefold()))
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
+
+
+def stems(words: Sequence[str], language: str) -> list[str]:
+    """What each word shares with its other forms, by Snowball. It knows over 30 languages.
+
+    >>> stems(["affichages", "affichage"], "fr")
+    ['affichag', 'affichag']
+    """
+    from Stemmer import Stemmer
+
+    try:
+        stemmer = Stemmer(_SAME_AS.get(language, language), 0)  # not shared: threads may call
+    except KeyError:
+        return list(words)
+    found: list[str] = stemmer.stemWords(words)
+    return found
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    """A language's words that name no subject, from Stopwords ISO. It knows 58 languages."""
+    from stopwordsiso import stopwords
+
+    return frozenset(map(normal, stopwords(_SAME_AS.get(language, language))))
