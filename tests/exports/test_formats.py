@@ -80,8 +80,8 @@ def export(path: Path, *snapshots: Snapshot, form=None, level="page", documents=
     return path
 
 
-def read_csv(path: Path) -> list[dict[str, str]]:
-    return pd.read_csv(path, dtype=str, keep_default_na=False).to_dict("records")
+def read_csv(path: Path, **options) -> list[dict[str, str]]:
+    return pd.read_csv(path, dtype=str, keep_default_na=False, **options).to_dict("records")
 
 
 def read_sheet(path: Path, number: int = 1) -> list[dict[str, str]]:
@@ -246,6 +246,22 @@ def test_llms_txt_lists_pages_and_documents_by_section(shop: Snapshot, tmp_path:
     ]
 
 
+def test_llms_txt_opens_in_its_reference_parser(shop: Snapshot, tmp_path: Path) -> None:
+    from llms_txt.miniparse import parse_llms_txt
+
+    path = export(tmp_path / "llms.txt", retitled(shop, "[Beta] Shop"))
+    sections = parse_llms_txt(path.read_text("utf-8"))["sections"]
+    assert list(sections) == ["Pages", "(Beta) Shop"]
+    assert sections["Pages"][0]["title"] == "(Beta) Shop"
+
+
+def test_csv_files_open_in_excel_and_gephi(shop: Snapshot, tmp_path: Path) -> None:
+    site = retitled(shop, "Thé, in C:\\")
+    assert export(tmp_path / "a.csv", site).read_bytes().startswith(b"\xef\xbb\xbfurl,")
+    export(tmp_path / "a.csv", site, form="gephi")
+    assert read_csv(tmp_path / "a-nodes.csv", escapechar="\\")[0]["title"] == "Thé, in C:\\"
+
+
 TITLE_IN = {
     "json": lambda path: json.loads(path.read_bytes())["pages"][0]["title"],
     "jsonl": lambda path: json.loads(path.read_bytes().splitlines()[0])["title"],
@@ -260,7 +276,8 @@ TITLE_IN = {
 
 @pytest.mark.parametrize("form", TITLE_IN)
 def test_page_text_stays_text(shop: Snapshot, tmp_path: Path, form: str) -> None:
-    for title in (FORMULA, MARKUP):
+    # The reference parser of llms.txt cannot read a square bracket in a title.
+    for title in (FORMULA, re.sub(r"[][]", "", MARKUP) if form == "llms" else MARKUP):
         assert TITLE_IN[form](export(tmp_path / "a", retitled(shop, title), form=form)) == title
     path = export(tmp_path / "a", retitled(shop, f"A{ESCAPES}"), form=form)
     assert TITLE_IN[form](path).startswith("A")

@@ -92,7 +92,7 @@ def test_each_export_alone_says_what_it_lacks(tmp_path: Path) -> None:
         ("Dirección;Tipo;Código;Título 1", {"address": "Dirección", "Status Code": "código"}),
     ],
 )
-@pytest.mark.filterwarnings("ignore:.*Windows-1252")
+@pytest.mark.filterwarnings("ignore:.*is not (UTF-8|in English)")
 def test_other_versions_and_languages_are_read(
     tmp_path: Path, header: str, columns: dict[str, str]
 ) -> None:
@@ -102,6 +102,29 @@ def test_other_versions_and_languages_are_read(
     )
     assert titles(capture) == {"/": "Été"}
     assert seed_urls([tmp_path / "t.csv"]) is None
+
+
+def test_a_german_table_gives_what_the_english_one_does(tmp_path: Path) -> None:
+    header = "Adresse,Inhaltstyp,Status-Code,Status,Titel 1,H1-1,Meta Robots 1,Weiterleitungs-URL"
+    table = header + INTERNAL[INTERNAL.index("\n") :]
+    german, english = (read_bytes(tmp_path, "t.csv", t.encode()) for t in (table, INTERNAL))
+    assert (titles(german), misses(german)) == (titles(english), misses(english))
+
+    unknown = table.replace("Weiterleitungs-URL", "Neue Adresse").encode()
+    with pytest.raises(SourceError, match=r"not in English.*Redirect URL.*--column"):
+        read_bytes(tmp_path, "t.csv", unknown)
+    lacking = dict.fromkeys(("X-Robots-Tag 1", "Canonical Link Element 1"), "")
+    mapped = read_bytes(
+        tmp_path, "t.csv", unknown, columns=lacking | {"Redirect URL": "Neue Adresse"}
+    )
+    assert misses(mapped) == misses(english)
+
+
+def test_links_alone_tell_of_canonicals_and_of_redirects_without_a_target(tmp_path: Path) -> None:
+    table = "\n".join(line for line in INLINKS.splitlines() if "HTTP Redirect" not in line)
+    capture = read_bytes(tmp_path, "inlinks.csv", table.encode())
+    assert misses(capture)["/old"] == ("not_fetched", 301)
+    assert capture.pages[capture.find(f"{SITE}/a/b")].head.canonical == f"{SITE}/"
 
 
 def test_unknown_headers_point_to_the_mapping(tmp_path: Path) -> None:

@@ -45,3 +45,24 @@ def test_other_sources_are_no_lists(tmp_path: Path, name: str) -> None:
 def test_a_bad_list_is_refused_with_the_cause(tmp_path: Path, content: bytes, message: str) -> None:
     with pytest.raises(SourceError, match=message):
         seed_urls([write(tmp_path, {"list": content}) / "list"])
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("a.csv", "{},Home"),
+        ("a.csv", '"{}";"Tea, and more"'),
+        ("a.txt", "{},Tea, and more"),
+        ("a.txt", "{} 404 Not Found"),
+        ("a.txt", "{};200"),
+    ],
+)
+def test_a_list_without_a_header_may_have_more_columns(tmp_path, name, line) -> None:
+    urls = [f"{SITE}/", f"{SITE}/tea"]
+    text = "".join(line.format(url) + "\n" for url in urls)
+    assert seed_urls([write(tmp_path, {name: text.encode()}) / name]) == urls
+
+
+def test_commas_in_a_plain_list_belong_to_the_addresses(tmp_path: Path) -> None:
+    urls = [f"{SITE}/at/52.1,4.3", f"{SITE}/story,12,3.html"]
+    assert seed_urls([write(tmp_path, {"a.txt": "\n".join(urls).encode()}) / "a.txt"]) == urls

@@ -36,10 +36,21 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path: Path, way: str) -
     assert rows(path) == ROWS
 
 
-def test_a_code_page_is_read_as_windows_1252_and_never_in_silence(tmp_path: Path) -> None:
-    (path := tmp_path / "t.csv").write_bytes(CLEAN.encode("cp1252"))
-    with pytest.warns(SitegroveWarning, match="read as Windows-1252"):
-        assert rows(path) == ROWS
+@pytest.mark.parametrize(
+    ("encoding", "titles"),
+    [
+        ("cp1252", ["Über uns", "Größen und Maße", "Fêtes de Noël à Besançon"]),
+        ("cp1250", ["Wiadomości z Łodzi", "Książki i płyty"]),
+        ("cp1251", ["Каталог товаров", "Как нас найти"]),
+        ("gbk", ["产品中心", "人才招聘与培训"]),
+        ("cp932", ["お知らせ", "会社概要", "お問い合わせ"]),
+    ],
+)
+def test_a_code_page_is_read_however_late_its_letters_come(tmp_path, encoding, titles) -> None:
+    text = "url,title\n" + "/plain,Plain\n" * 20_000 + "".join(f"/a,{t}\n" for t in titles)
+    (path := tmp_path / "t.csv").write_bytes(text.encode(encoding))
+    with pytest.warns(SitegroveWarning, match="is not UTF-8"):
+        assert [title for _, title, _ in rows(path)[20_000:]] == titles
 
 
 @pytest.mark.filterwarnings("error")
@@ -68,8 +79,9 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_header(tmp_path: Path) -
         (b"a,b\n1,2\n", 'no column "url"'),
         (b"url,clicks\n/a,1\n/b,many\n", "line 3: clicks is 'many'"),
         (b'url,title\n/a,"open\n/b,B\n', "line 2: a quote is never closed"),
-        (b"url\n\x81\x8d\xff\xd8\xd8", "Save it as UTF-8"),
+        (b"\xef\xbb\xbfurl\n" + b"/\xc3\xa9\n" * 60_000 + b"\xff\n", "Save it as UTF-8"),
     ],
+    ids=range(5),
 )
 def test_a_bad_table_is_refused_with_the_cause(
     tmp_path: Path, content: bytes, message: str

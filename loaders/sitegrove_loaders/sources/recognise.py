@@ -18,12 +18,8 @@ from sitegrove_loaders.sources.folders import files_under
 from sitegrove_loaders.sources.mirror import Mirror
 from sitegrove_loaders.sources.mirror.names import is_page_name
 from sitegrove_loaders.sources.other_crawlers.advertools import Advertools
-from sitegrove_loaders.sources.other_crawlers.screaming_frog import (
-    COLUMNS,
-    ScreamingFrog,
-    columns_with,
-    is_export,
-)
+from sitegrove_loaders.sources.other_crawlers.frog_columns import COLUMNS, columns_with, is_export
+from sitegrove_loaders.sources.other_crawlers.screaming_frog import ScreamingFrog
 from sitegrove_loaders.sources.seeds import is_url_list
 from sitegrove_loaders.sources.sites import describe
 from sitegrove_loaders.tables import Columns

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from itertools import chain
+import csv
+import re
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from sitegrove_loaders.errors import PageError, SourceError
@@ -13,6 +16,8 @@ from sitegrove_loaders.workbooks import is_workbook
 
 _COLUMNS: Columns = {"URL": ("Top pages", "URLs", "Address", "Page", "Pages", "Loc", "Link")}
 _TITLE_LINES = 5
+_REMARK = re.compile(r"\t| #| [1-5]\d\d$")  # the last is a status
+_NO_ADDRESS = re.compile(r'[ "]|[,;|][1-5]\d\d$')
 
 
 def sitemap_urls(path: Path) -> list[str]:
@@ -59,13 +64,14 @@ def is_url_list(path: Path) -> bool:
 
 def listed_urls(path: Path) -> list[str]:
     """The addresses in such a file."""
+    lines: Iterator[tuple[int, str]]
     if has_columns(path, _COLUMNS, ["URL"]):
         rows = ((row.line, row["URL"]) for row in read_table(path, _COLUMNS, ["URL"]))
         lines = (row for row in rows if row[1] and not row[1].startswith("#"))
     else:
         everything = read_list(path)
         first = next(line for line in everything if _url_in(line[1]))
-        lines = (line for line in chain([first], everything))
+        lines = _first_column(path, [first, *islice(everything, MAX_SITEMAP_URLS)])
     urls = []
     for number, text in lines:
         if not (url := _url_in(text)):
@@ -79,6 +85,20 @@ def listed_urls(path: Path) -> list[str]:
     return urls
 
 
+def _first_column(path: Path, lines: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """A list without a header, less its further columns.
+
+    An address may hold a separator too, so it parts columns only if every line has it.
+    """
+    texts = [text for _, text in lines]
+    is_table = path.suffix.lower() == ".csv" or any(map(_NO_ADDRESS.search, texts))
+    marks = [mark for mark in ",;| " if is_table and all(mark in text for text in texts)]
+    if not marks:
+        return iter(lines)
+    mark = min(marks, key=lambda mark: max(text.index(mark) for text in texts))
+    return ((n, next(csv.reader([text], delimiter=mark))[0]) for n, text in lines)
+
+
 def _url_in(line: str) -> str | None:
-    text = line.partition("\t")[0].partition(" #")[0].strip().strip('"<>')
+    text = _REMARK.split(line, 1)[0].strip().strip('"<>')
     return normalize(text) if text.lower().startswith(("http://", "https://")) else None

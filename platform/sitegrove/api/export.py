@@ -38,6 +38,8 @@ def export(
     """
     path = None if output is None or output == "-" else typed_path(output)
     name = choose_format(format, path)
+    if name == "gephi" and path is not None and not path.suffix and not path.is_dir():
+        path = path.with_suffix(".csv")  # Gephi picks its importer by the suffix
     form, destination, names = FORMATS[name], Destination(path), _site_names(site)
     if not form.graph and (len(names) > 1 or level != "page"):
         graphs = ", ".join(name for name, form in FORMATS.items() if form.graph)

@@ -49,8 +49,9 @@ def csv_cell(value: object) -> object:
 
 
 def write_csv(out: BinaryIO, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
-    """RFC 4180 in UTF-8."""
-    text = io.TextIOWrapper(out, encoding="utf-8", newline="")
+    """RFC 4180 in UTF-8. A file starts with the byte order mark by which Excel knows UTF-8."""
+    is_file = out.seekable() and not out.isatty() and out.tell() == 0
+    text = io.TextIOWrapper(out, encoding="utf-8-sig" if is_file else "utf-8", newline="")
     try:
         writer = csv.writer(text)
         writer.writerow(header)

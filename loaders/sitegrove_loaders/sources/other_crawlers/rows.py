@@ -29,6 +29,8 @@ def miss_for(url: str, status: int | None, media: str, message: str) -> Miss:
         return Miss(url, State.BLOCKED, "barred by robots.txt")
     if status and 200 <= status < 300:
         return Miss(url, State.NOT_HTML, media_type(media[:200]) or "not HTML", status)
+    if status and 300 <= status < 400:
+        return Miss(url, State.NOT_FETCHED, "it redirects, and the file does not say where", status)
     if status:
         return Miss(url, State.FAILED, status_text(status), status)
     if message or status == 0:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -14,55 +15,31 @@ from sitegrove_loaders.dates import end_of, recorded
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.parse.page import MAX_TITLE_LENGTH
 from sitegrove_loaders.parse.walk import MAX_ANCHOR_LENGTH, MAX_LINKS
-from sitegrove_loaders.records import Head, Link, Mark, Origin, Page, Redirect, Region
+from sitegrove_loaders.records import Head, Link, Mark, Miss, Origin, Page, Redirect, Region
 from sitegrove_loaders.sources.feed import Feed
 from sitegrove_loaders.sources.mirror.names import known_type
 from sitegrove_loaders.sources.options import SourceOptions, SourceSite
+from sitegrove_loaders.sources.other_crawlers.frog_columns import (
+    LINK_TABLE,
+    PAGE_TABLE,
+    read_export,
+)
 from sitegrove_loaders.sources.other_crawlers.rows import CrawlRows, miss_for, tidy
-from sitegrove_loaders.tables import Columns, Row, has_columns, read_table
+from sitegrove_loaders.tables import Columns, Row, has_columns
 from sitegrove_loaders.urls import host_of, normalize
 
-# Today's English headers, with those of older versions and of the French interface.
-COLUMNS: Columns = {
-    "Address": ("Adresse",),
-    "Content Type": ("Content", "Type de contenu"),
-    "Status Code": ("Code HTTP", "Code de statut"),
-    "Status": ("Statut",),
-    "Title 1": (),
-    "Meta Description 1": (),
-    "H1-1": (),
-    "H1-2": (),
-    "H2-1": (),
-    "H2-2": (),
-    "Meta Robots 1": (),
-    "X-Robots-Tag 1": (),
-    "Canonical Link Element 1": ("Élément de lien en version canonique 1",),
-    'rel="next" 1': (),
-    'rel="prev" 1': (),
-    "Redirect URL": ("Redirect URI", "URL de redirection"),
-    "Language": ("Langue",),
-    "Crawl Depth": ("Level", "Crawl profondeur"),
-    "Crawl Timestamp": (),
-    "Type": (),
-    "Source": ("From",),
-    "Destination": ("To",),
-    "Anchor": ("Anchor Text", "Ancrage"),
-    "Alt Text": ("Texte Alt",),
-    "Follow": ("Suivre",),
-    "Rel": (),
-    "Link Path": ("Chemin du lien",),
-    "Link Position": ("Position du lien",),
-}
-_PAGE_TABLE, _LINK_TABLE = ("Address", "Status Code"), ("Source", "Destination")
-_HYPERLINK = re.compile(r"h?[iy]per|a?href$|$", re.I)  # Hyperlink, Hyperlien, Hipervínculo
+_HYPERLINK = re.compile(r"h?[iy]per|a?href$|$|collegamento")  # Hyperlink, Hyperlien, Hipervínculo
+_REDIRECT = re.compile(r"redire|leitung|reindirizz")
+_CANONICAL = re.compile(r"[ck]an[oó]ni")
 _REGIONS = {
-    "navigation": Region.NAVIGATION,
-    "header": Region.HEADER,
-    "en-tête": Region.HEADER,
-    "footer": Region.FOOTER,
-    "pied de page": Region.FOOTER,
-    "aside": Region.ASIDE,
-    "sidebar": Region.ASIDE,
+    name: region
+    for region, names in {
+        Region.NAVIGATION: ("navigation", "navegación", "navigazione"),
+        Region.HEADER: ("header", "en-tête", "cabecera", "encabezado", "kopfzeile", "intestazione"),
+        Region.FOOTER: ("footer", "pied de page", "pie de página", "fußzeile", "piè di pagina"),
+        Region.ASIDE: ("aside", "sidebar", "barre latérale", "barra lateral", "seitenleiste"),
+    }.items()
+    for name in names
 }
 _PAGE_ORDER = [Region.HEADER, Region.NAVIGATION, Region.CONTENT, Region.ASIDE, Region.FOOTER]
 _POSITION = re.compile(r"\[(\d{1,9})\]")
@@ -85,28 +62,12 @@ class _Place(NamedTuple):
     path: str
 
 
-def columns_with(mapping: Mapping[str, str]) -> Columns:
-    """The known headers, and those that the user names."""
-    names = {name.casefold(): name for name in COLUMNS}
-    columns = dict(COLUMNS)
-    for typed, header in mapping.items():
-        if not (name := names.get(typed.strip().casefold())):
-            raise SourceError(f"--column: {typed!r} is none of {', '.join(COLUMNS)}.")
-        columns[name] = (header,)
-    return columns
-
-
-def is_export(path: Path, columns: Columns = COLUMNS) -> bool:
-    """Whether a file has the header of either export."""
-    return any(has_columns(path, columns, names) for names in (_LINK_TABLE, _PAGE_TABLE))
-
-
 class ScreamingFrog:
     """The exports of one crawl."""
 
     def __init__(self, paths: Sequence[Path], location: str, columns: Columns) -> None:
         self._location, self._columns = location, columns
-        self._link_files = [path for path in paths if has_columns(path, columns, _LINK_TABLE)]
+        self._link_files = [path for path in paths if has_columns(path, columns, LINK_TABLE)]
         self._page_files = [path for path in paths if path not in self._link_files]
 
     def sites(self, as_of: str | None = None) -> list[SourceSite]:
@@ -130,9 +91,9 @@ class ScreamingFrog:
     def _load(self, address: Callable[[str], str | None]) -> _Crawl:
         crawl = _Crawl(CrawlRows("screaming-frog", self._location), address)
         for path in self._page_files:
-            crawl.add_pages(read_table(path, self._columns, _PAGE_TABLE))
+            crawl.add_pages(read_export(path, self._columns, PAGE_TABLE))
         for path in self._link_files:
-            crawl.add_links(read_table(path, self._columns, _LINK_TABLE))
+            crawl.add_links(read_export(path, self._columns, LINK_TABLE))
         if self._link_files and not crawl.links:
             raise SourceError(f"{self._link_files[0]} has no row whose Type is Hyperlink.")
         crawl.finish()
@@ -149,6 +110,7 @@ class _Crawl:
         self._places: dict[_Place, _Place] = {}
         self._answers: dict[str, tuple[int | None, str]] = {}
         self._moves: dict[str, str] = {}
+        self._canonicals: dict[str, str] = {}
         self._start: str | None = None
 
     def add_pages(self, table: Iterable[Row]) -> None:
@@ -201,8 +163,10 @@ class _Crawl:
             if not (source and target):
                 continue
             kind = unicodedata.normalize("NFKC", row["Type"]).lower()
-            if "redirect" in kind and "script" not in kind:
+            if _REDIRECT.search(kind) and "script" not in kind:
                 self._moves.setdefault(source, target)
+            elif _CANONICAL.search(kind):
+                self._canonicals.setdefault(source, target)
             elif _HYPERLINK.match(kind) or "frame" in kind:
                 place = _place(target, row, kind)
                 self.links.setdefault(source, []).append(self._places.setdefault(place, place))
@@ -216,6 +180,9 @@ class _Crawl:
         pages, others = self.rows.pages, self.rows.others
         for url in sorted(self.links.keys() - others.keys()):
             pages.setdefault(url, "")
+        for url, target in self._moves.items():  # the table of pages may lack the targets
+            if isinstance(miss := others.get(url), Miss) and miss.status in range(300, 400):
+                others[url] = Redirect(url, target, miss.status)
         hosts = set(map(host_of, pages))
         for url, (status, message) in sorted(self._answers.items()):
             if url in pages or url in others or host_of(url) not in hosts:
@@ -233,7 +200,8 @@ class _Crawl:
         for url in sorted(urls):
             page = self.heads.get(url) or Page(url, Head())
             links = _lay_out(self.links.get(url, [])[:MAX_LINKS])
-            yield Page(url, page.head, links, page.lines, page.refresh, 0, self.rows.pages[url])
+            head = replace(page.head, canonical=page.head.canonical or self._canonicals.get(url))
+            yield replace(page, head=head, links=links, captured_at=self.rows.pages[url])
 
 
 def _status(row: Row) -> int | None:

@@ -12,6 +12,8 @@ from sitegrove.output.exports.sitemap import indexable
 from sitegrove.results.structure import Role
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#~|]|&(?=#?\w+;)|^[-+]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+# The reference parser ends a title at the first ], escaped or not.
+_ROUND = str.maketrans("[]", "()")
 
 
 def write(export: Export, destination: Destination) -> None:
@@ -42,10 +44,16 @@ def _lines(part: Part) -> Iterator[str]:
     yield f"# {_text(sections[top].title if top else home.head.title or part.snapshot.site)}"
     if home.abstract:
         yield f"\n> {_text(home.abstract)}"
+    # The reference parser needs a paragraph here, and keeps one list for each heading.
+    yield "\nThe pages are listed by section."
+    titled: dict[str, list[str]] = {}
     for group, entries in lists.items():
-        title = "Pages" if group == top else _text(sections[group].title)
-        if entries:  # only the last list may be called Optional, which means "skip this"
-            yield f"\n## {title}{' pages' * (title.lower() == 'optional')}\n"
+        title = "Pages" if group == top else _text(sections[group].title.translate(_ROUND))
+        # Only the last list may be called Optional, which means "skip this".
+        titled.setdefault(title + " pages" * (title.lower() == "optional"), []).extend(entries)
+    for title, entries in titled.items():
+        if entries:
+            yield f"\n## {title}\n"
             yield from entries
     if optional:
         yield "\n## Optional\n"
@@ -62,7 +70,8 @@ def _reading_order(part: Part) -> Iterator[int]:
 def _entry(name: str, url: str, note: str) -> str:
     address = quote(url, safe="%/:?=&@!$'*+,;[]")
     address = re.sub(r"&(?=#?\w+;)", r"\\&", address)
-    return f"- [{_text(name)}]({address})" + (f": {_text(note)}" if note else "")
+    title = _text(name.translate(_ROUND)) or address
+    return f"- [{title}]({address})" + (f": {_text(note)}" if note else "")
 
 
 def _text(text: str) -> str:
