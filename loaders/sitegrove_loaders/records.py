@@ -92,6 +92,11 @@ class Trail(NamedTuple):
     score: float = 1.0  # the chance that this is the trail, judged from the page alone
     slot: int = 0  # equal for the same place in a template
 
+    @property
+    def is_sure(self) -> bool:
+        """Whether it is more likely the trail than not."""
+        return self.score >= 0.5
+
 
 @dataclass(frozen=True, slots=True)
 class Head:
@@ -209,6 +214,7 @@ class Scope:
 
     prefix: str  # ends with a slash
     subdomains: bool = False
+    www: bool = False  # the host's twin with or without `www.` belongs to the site too
 
 
 @dataclass(frozen=True, slots=True)

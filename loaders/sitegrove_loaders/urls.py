@@ -156,6 +156,11 @@ def twin_key(url: str) -> str:
     return f"{unquote(path, 'latin-1').rstrip('/')}?{'&'.join(pairs)}"
 
 
+def spelling_key(url: str) -> str:
+    """As `twin_key`, and also without `www.` and letter case, which only some servers ignore."""
+    return twin_key(url).lower().removeprefix("www.")
+
+
 def in_scope(scope: Scope, url: str) -> bool:
     """Whether an address is on the site. Old sites mix http and https, so both count."""
     if url.startswith(scope.prefix):
@@ -164,6 +169,7 @@ def in_scope(scope: Scope, url: str) -> bool:
     _, _, host, path = url.split("/", 3)
     if host != site_host:
         domain = site_host.removeprefix("www.")
-        if not (scope.subdomains and (host == domain or host.endswith(f".{domain}"))):
+        is_twin = (scope.www or scope.subdomains) and host.removeprefix("www.") == domain
+        if not (is_twin or (scope.subdomains and host.endswith(f".{domain}"))):
             return False
     return f"{path}/".startswith(folder)

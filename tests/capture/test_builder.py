@@ -76,13 +76,14 @@ def test_redirects_stubs_and_an_equal_index_file_are_aliases():
         BASE + path for path in ("/d/index.html", "/old", "/older", "/stub")
     )
     assert links_of(capture) == {("/", "/d/"): ("DOWNWARD", 3)}
-    assert path_of(capture, capture.resources[0].redirects_to) == "/older"
+    assert path_of(capture, capture.resources[1].redirects_to) == "/older"
 
 
-def test_a_page_is_in_the_sitemap_under_any_of_its_addresses():
-    records = Redirect(f"{BASE}/old", f"{BASE}/a", 301), Listed(f"{BASE}/old")
-    capture = capture_of({"/": html("Home"), "/a": html("A")}, *records)
-    assert [page.in_sitemap for page in capture.pages] == [False, True]
+def test_a_page_is_in_the_sitemap_under_any_spelling_but_not_by_a_redirect():
+    records = Redirect(f"{BASE}/old", f"{BASE}/a", 301), Listed(f"{BASE}/old"), Listed(f"{BASE}/b/")
+    capture = capture_of({"/": html("Home"), "/a": html("A"), "/b": html("B")}, *records)
+    assert [page.in_sitemap for page in capture.pages] == [False, False, True]
+    assert capture.resources[0].in_sitemap
 
 
 def test_an_index_file_that_differs_stays_a_page():

@@ -2,33 +2,25 @@
 
 from __future__ import annotations
 
-from array import array
 from collections import Counter
-from collections.abc import Hashable
 from dataclasses import replace
 
-import numpy as np
-
 from sitegrove_loaders.capture import text
-from sitegrove_loaders.capture.addresses import Addresses, sort_out
-from sitegrove_loaders.capture.facts import OCCURRENCE, Capture, PageFacts, Rows
+from sitegrove_loaders.capture.addresses import Addresses, Seen, redirect_ends, sort_out
+from sitegrove_loaders.capture.aliases import with_aliases
+from sitegrove_loaders.capture.copies import Copy, find_copies
+from sitegrove_loaders.capture.copies.parsed import Parsed
+from sitegrove_loaders.capture.facts import Capture, PageFacts
 from sitegrove_loaders.capture.indexable import judge_indexing
-from sitegrove_loaders.capture.links import mark_templates, merge_links
+from sitegrove_loaders.capture.link_log import LinkLog
+from sitegrove_loaders.capture.links import merge_links
+from sitegrove_loaders.capture.occurrences import renumber
+from sitegrove_loaders.capture.production import find_production
 from sitegrove_loaders.capture.spool import Spool
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.language.detection import guess_language, settle_languages
-from sitegrove_loaders.records import Crumb, Link, Listed, Miss, Origin, Page, Record, Redirect
+from sitegrove_loaders.records import Crumb, Listed, Miss, Origin, Page, Record, Redirect
 from sitegrove_loaders.urls import MAX_URL_LENGTH, without_index_file
-
-_LAYOUT = Link._fields[2:]  # the fields after `url` and `anchor` are stored as they are
-
-
-class _Numbers(dict[str, int]):
-    """Numbers strings in the order of their first look-up."""
-
-    def __missing__(self, key: str) -> int:
-        number = self[key] = len(self)
-        return number
 
 
 class CaptureBuilder:
@@ -38,18 +30,13 @@ class CaptureBuilder:
         self._arrival: dict[str, int] = {}
         self._pages: list[PageFacts] = []
         self._crumbs: dict[Crumb, Crumb] = {}
-        self._contents: dict[str, Hashable] = {}
         self._refreshes: dict[str, str] = {}
         self._redirects: dict[str, Redirect] = {}
         self._misses: dict[str, Miss] = {}
         self._listed: set[str] = set()
         self._listed_alternates: dict[str, set[tuple[str, str]]] = {}
         self._lines = text.Lines()
-        self._urls, self._anchors = _Numbers(), _Numbers()
-        self._link_counts = array("q")
-        self._columns = {
-            name: array(OCCURRENCE[name].char) for name in ("target", "anchor", *_LAYOUT)
-        }
+        self._links = LinkLog()
 
     def __len__(self) -> int:
         return len(self._arrival)
@@ -86,36 +73,35 @@ class CaptureBuilder:
                 saved=page.saved,
             )
         )
-        self._contents[page.url] = (page.head.title, self._lines.add(page.lines), len(page.links))
+        self._lines.add(page.lines)
+        self._links.add(page.links)
         if page.refresh:
             self._refreshes[page.url] = page.refresh
-        self._link_counts.append(len(page.links))
-        if page.links:
-            urls, anchors, *layout = zip(*page.links, strict=True)
-            self._columns["target"].extend(map(self._urls.__getitem__, urls))
-            self._columns["anchor"].extend(map(self._anchors.__getitem__, anchors))
-            for name, values in zip(_LAYOUT, layout, strict=True):
-                self._columns[name].extend(values)
 
     def finish(self, origin: Origin) -> Capture:
         """Make the Capture. This uses the builder up."""
         if not self._arrival:
             raise SourceError(f"No HTML page was found in {origin.location}.")
-        misses = {url: miss for url, miss in self._misses.items() if url not in self._arrival}
-        found = sort_out(
-            origin,
-            self._contents,
-            self._refreshes,
-            self._redirects,
-            misses,
-            self._urls,
-            self._listed,
+        origin = self._read_as_one_site(origin)
+        seen = Seen(
+            heads={page.url: page.head for page in self._pages},
+            refreshes=self._refreshes,
+            redirects=self._redirects,
+            misses={url: miss for url, miss in self._misses.items() if url not in self._arrival},
+            linked=self._links.urls,
+            listed=self._listed,
         )
+        found = sort_out(origin, seen, self._find_copies(origin, seen))
         root = found.end[origin.root]
         if root >= len(found.pages):
             root = min(range(len(found.pages)), key=lambda n: _distance_from_top(found.pages[n]))
+        for url in found.pages:
+            number = self._arrival[url]
+            self._pages[number] = with_aliases(
+                self._pages[number], origin, seen, found, self._listed_alternates
+            )
         pages, texts = self._finish_pages(found)
-        occurrences, anchors = self._occurrences(found)
+        occurrences, anchors, copy_links = renumber(self._links, self._arrival, found, root)
         inside = [*found.pages, *(resource.url for resource in found.resources)]
         capture = Capture(
             origin=replace(origin, root=found.pages[root]),
@@ -127,58 +113,61 @@ class CaptureBuilder:
             occurrences=occurrences,
             links=merge_links(occurrences, inside),
             texts=texts,
+            copy_links=copy_links,
         )
         return judge_indexing(capture)
 
+    def _read_as_one_site(self, origin: Origin) -> Origin:
+        """In a build or a staging copy, take the production site's addresses for its own."""
+        production = find_production(origin, {page.url: page.head for page in self._pages})
+        if production is None:
+            return origin
+        self._pages = [replace(page, head=production.local_head(page.head)) for page in self._pages]
+        if not production.is_mistake:
+            local = production.local
+            self._links.respell(local)
+            self._listed = set(map(local, self._listed))
+            self._refreshes = {url: local(target) for url, target in self._refreshes.items()}
+            self._listed_alternates = {
+                local(url): {(code, local(other)) for code, other in alternates}
+                for url, alternates in self._listed_alternates.items()
+            }
+        return replace(origin, notes=(*origin.notes, production.note))
+
+    def _find_copies(self, origin: Origin, seen: Seen) -> dict[str, Copy]:
+        ends = redirect_ends(seen)
+        site = Parsed(
+            origin,
+            urls=[page.url for page in self._pages],
+            heads=[page.head for page in self._pages],
+            order=[self._arrival[url] for url in sorted(seen.heads) if url not in seen.refreshes],
+            lines=lambda number: self._lines.main_text(number, set()).split("\n"),
+            links=self._links,
+            listed=self._listed,
+            leads_to=lambda url: ends.get(url, url),
+        )
+        return find_copies(site)
+
     def _finish_pages(self, found: Addresses) -> tuple[tuple[PageFacts, ...], Spool]:
         template = self._lines.template()
-        descriptions = Counter(page.head.description for page in self._pages)
+        descriptions = Counter(self._pages[self._arrival[u]].head.description for u in found.pages)
         pages, texts, guesses = [], Spool(), []
         for url in found.pages:
             number = self._arrival[url]
             head, body = self._pages[number].head, self._lines.main_text(number, template)
             is_own = descriptions[head.description] < text.TEMPLATE_PAGES
-            aliases = tuple(sorted(found.aliases[url]))
-            if listed := [p for a in (url, *aliases) for p in self._listed_alternates.get(a, ())]:
-                head = replace(head, alternates=tuple(sorted({*head.alternates, *listed})))
             texts.append(body)
             guesses.append(guess_language(body or head.title, head.language))
             pages.append(
                 replace(
                     self._pages[number],
-                    head=head,
-                    aliases=aliases,
                     abstract=text.abstract_of(body, head.description if is_own else ""),
                     words=text.count_words(body),
                     content_hash=text.digest(body),
-                    in_sitemap=not self._listed.isdisjoint((url, *aliases)),
                 )
             )
         spoken = zip(pages, settle_languages(guesses), strict=True)
         return tuple(replace(page, language=language) for page, language in spoken), texts
-
-    def _occurrences(self, found: Addresses) -> tuple[Rows, tuple[str, ...]]:
-        """The kept pages' links, renumbered from the order of arrival to URL order."""
-        arrivals = np.array([self._arrival[url] for url in found.pages])
-        all_counts = np.array(self._link_counts)
-        counts, firsts = all_counts[arrivals], (all_counts.cumsum() - all_counts)[arrivals]
-        picked = np.repeat(firsts - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
-
-        rows = np.zeros(len(picked), dtype=OCCURRENCE)
-        rows["source"] = np.repeat(np.arange(len(arrivals), dtype=np.int32), counts)
-        while self._columns:  # each column is freed once it is copied
-            name, column = self._columns.popitem()
-            rows[name] = np.asarray(column)[picked]
-        del picked
-        vias = np.array([found.via.get(url, -1) for url in self._urls], dtype=np.int32)
-        ends = np.array([found.end[url] for url in self._urls], dtype=np.int32)
-        rows["via"] = vias[rows["target"]]
-        rows["target"] = ends[rows["target"]]
-        anchors = sorted({"", *self._anchors})
-        rank = {anchor: n for n, anchor in enumerate(anchors)}
-        rows["anchor"] = np.array([rank[a] for a in self._anchors], dtype=np.int32)[rows["anchor"]]
-        rows["template"] = mark_templates(rows, len(arrivals))
-        return rows, tuple(anchors)
 
 
 def _distance_from_top(url: str) -> tuple[int, int, str]:

@@ -93,6 +93,7 @@ class Resource:
     in_sitemap: bool = False
     cause: Cause = Cause.NONE
     copy_of: int = -1  # the page that a copy shows; `reason` is then the sign that told
+    canonical: str | None = None  # a copy's own canonical link
 
     @property
     def unjudged(self) -> bool:

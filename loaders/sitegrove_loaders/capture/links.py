@@ -18,6 +18,18 @@ from sitegrove_loaders.urls import folder_of
 TEMPLATE_SHARE = 0.4
 TEMPLATE_PAGES = 3
 
+# A place in a template is one integer: the link's slot, and below it the target's number.
+_ADDRESS_BITS = 31  # a page's or a target's number
+_SLOT_SHIFT = np.uint64(_ADDRESS_BITS)
+# Occurrences are sorted by one integer. From its lowest bit up, it has these fields:
+_NO_ANCHOR = np.uint8(1)  # these two bits put a link's best occurrence first
+_IN_TEMPLATE = np.uint8(2)
+_KIND_SHIFT = 2  # from here up the bits tell one link from another; a kind takes three
+_TARGET_SHIFT = _KIND_SHIFT + 3
+_SOURCE_SHIFT = _TARGET_SHIFT + _ADDRESS_BITS  # 27 bits remain, for 134 million pages
+# Odd multipliers from SplitMix64, each with a shift that folds the high bits down.
+_MIXING = ((0x9E3779B97F4A7C15, 31), (0xBF58476D1CE4E5B9, 29))
+
 _Keys = NDArray[np.uint64]
 
 
@@ -26,7 +38,7 @@ def mark_templates(occurrences: Rows, pages: int) -> NDArray[np.bool_]:
     if not len(occurrences):
         return np.zeros(0, dtype=bool)
     source, target = occurrences["source"], occurrences["target"]
-    place = occurrences["slot"].astype(np.uint64) << np.uint64(32) | target.astype(np.uint64)
+    place = occurrences["slot"].astype(np.uint64) << _SLOT_SHIFT | target.astype(np.uint64)
     template = _pages_with(place, source) >= max(TEMPLATE_PAGES, TEMPLATE_SHARE * pages)
     del place
 
@@ -47,10 +59,10 @@ def mark_templates(occurrences: Rows, pages: int) -> NDArray[np.bool_]:
 
 def _scatter(numbers: NDArray[np.int32]) -> _Keys:
     """Well-mixed 64-bit values, so that a sum identifies a set."""
-    mixed: _Keys = (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    mixed ^= mixed >> np.uint64(31)
-    mixed *= np.uint64(0xBF58476D1CE4E5B9)
-    mixed ^= mixed >> np.uint64(29)
+    mixed: _Keys = numbers.astype(np.uint64) + np.uint64(1)  # or 0 would add nothing
+    for multiplier, shift in _MIXING:
+        mixed *= np.uint64(multiplier)
+        mixed ^= mixed >> np.uint64(shift)
     return mixed
 
 
@@ -71,7 +83,7 @@ def link_kinds(
     source: NDArray[np.int32], target: NDArray[np.int32], inside: Sequence[str]
 ) -> NDArray[np.uint8]:
     """Kinds by the folders of the two ends. Targets numbered past `inside` are on other sites."""
-    folder_names = [folder_of(url).partition("://")[2] for url in inside]
+    folder_names = [folder_of(url).partition("://")[2].removeprefix("www.") for url in inside]
     folders = sorted(set(folder_names))
     # Sorted, the folders below one follow it directly. "0" is the character after "/".
     past = np.array([bisect_left(folders, f"{name[:-1]}0") for name in folders], dtype=np.int32)
@@ -90,12 +102,12 @@ def merge_links(occurrences: Rows, inside: Sequence[str]) -> Rows:
     source, target, marks = occurrences["source"], occurrences["target"], occurrences["marks"]
     kinds = link_kinds(source, target, inside)
     kinds[marks & Mark.FRAME > 0] = Kind.FRAME
-    # The low two bits put the best occurrence first: in the content, then with an anchor.
-    key = source.astype(np.int64) << 36 | target.astype(np.int64) << 5 | kinds << 2
-    key |= occurrences["template"] * np.uint8(2) + (occurrences["anchor"] == 0)
+    key = source.astype(np.int64) << _SOURCE_SHIFT | target.astype(np.int64) << _TARGET_SHIFT
+    key |= kinds << _KIND_SHIFT
+    key |= occurrences["template"] * _IN_TEMPLATE | (occurrences["anchor"] == 0) * _NO_ANCHOR
     order = np.argsort(key, kind="stable")
     order = order[(source != target)[order]]
-    key = key[order] >> 2
+    key = key[order] >> _KIND_SHIFT
     starts = np.flatnonzero(np.diff(key, prepend=-1))
     del key
     best = order[starts]

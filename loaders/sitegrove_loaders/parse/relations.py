@@ -54,6 +54,6 @@ def _is_in_head(link: Element) -> bool:
 
 def _settle(url: str, canonicals: list[str]) -> str | None:
     """Canonical links that contradict each other are all ignored, so the page stands for itself."""
-    if len(canonicals) < 2 or len(set(map(twin_key, canonicals))) == 1:
+    if len(canonicals) < 2 or len({twin_key(other).partition("/")[2] for other in canonicals}) == 1:
         return next(iter(canonicals), None)
     return next((other for other in canonicals if twin_key(other) == twin_key(url)), None)
