@@ -25,7 +25,7 @@ from sitegrove_loaders.records import Origin, Page, ParseOptions, Record
 from sitegrove_loaders.sources import SourceOptions, read_source
 
 VIEWS = ("published", "blind", "opaque")
-GROUPS = {"sites.toml": "documentation", "web.toml": "other"}
+GROUPS = {"sites.toml": "documentation", "web.toml": "other", "wild.toml": "wild"}
 MOST_PAGES, CUT_PAGES = 1500, 900  # a larger site is cut to whole branches, of this size in all
 MADE_SEEDS = range(100, 106)
 BASE = "http://site.test/"

@@ -120,6 +120,7 @@ class Head:
     switches: tuple[tuple[str, str], ...] = ()  # (hreflang, URL) of anchors, which they ignore
     h1: str | None = None  # the text or picture of the first h1, or ""; None if it is unknown
     titled: bool = True  # false if `title` is only the heading
+    menu_path: tuple[Crumb, ...] = ()  # down to the page's own entry, if a step has no link
 
     @property
     def named_urls(self) -> list[str]:

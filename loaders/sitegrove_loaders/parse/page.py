@@ -9,6 +9,7 @@ from sitegrove_loaders import urls
 from sitegrove_loaders.errors import PageError
 from sitegrove_loaders.indexing import read_rules
 from sitegrove_loaders.parse.document import Element, read_document
+from sitegrove_loaders.parse.menu_path import find_menu_path
 from sitegrove_loaders.parse.relations import read_relations
 from sitegrove_loaders.parse.selectors import compile_selector
 from sitegrove_loaders.parse.trails import find_trails
@@ -85,6 +86,7 @@ def parse_page(response: Response, options: ParseOptions) -> Page:
         next=related.get("next"),
         frameset=bool(tags["frameset"]),
         trails=find_trails(root, response.url, resolve, title, heading, options.trail_selector),
+        menu_path=find_menu_path(root, response.url, resolve),
     )
     return Page(
         response.url,
