@@ -107,7 +107,7 @@ def test_sections_get_the_terms_that_their_siblings_lack():
     terms = {path_of(capture, section.page): set(found) for section, found in sections}
     assert terms["/a/"] == {"vacuum", "tables"}
     assert terms["/b/"] == {"服务器"}
-    assert {"manual", "explains"} <= terms["/"]
+    assert "manual explains" in terms["/"]
 
 
 def test_a_model_learns_from_stored_sections_and_scores_the_site(cli, site_name, tmp_path):

@@ -1,14 +1,17 @@
 """Diffusion, accumulation, the verdict and the split, against plain loops."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitegrove.analysis.subjects.accumulation import accumulate
+from sitegrove.analysis.subjects.accumulation import Votes, accumulate
 from sitegrove.analysis.subjects.diffusion import diffuse
 from sitegrove.analysis.subjects.split import split
 from sitegrove.analysis.verdict import judge
+from sitegrove.results.structure import Section, Sections
 from sitegrove.results.subjects import Verdict
 from sitegrove.settings import Settings
 from sitegrove_loaders.capture.facts import LINK
@@ -19,6 +22,7 @@ PAGES = 9
 SCORE = st.sampled_from([0, 0, 0.125, 0.5, 1])
 VECTORS = st.lists(st.tuples(SCORE, SCORE, SCORE), min_size=PAGES, max_size=PAGES)
 WEIGHTS = st.lists(st.sampled_from([0, 1, 64, 256]), min_size=PAGES, max_size=PAGES)
+FLAGS = st.lists(st.booleans(), min_size=PAGES, max_size=PAGES)
 PAGE = st.integers(0, PAGES - 1)
 INNER_KINDS = [kind for kind in Kind if kind != Kind.OUTWARD]
 LINKS = st.lists(
@@ -54,19 +58,28 @@ def line_of(parent, page):
     return [] if page < 0 else [page, *line_of(parent, parent[page])]
 
 
-def plain_diffusion(own, links, passes, settings):
+def accumulated(parent, merged, weight, read=None, least_coverage=0, groups=None):
+    tree = SimpleNamespace(parent=np.array(parent, np.int32), groups=groups or {})
+    keys = dict.fromkeys((parent[page], names) for page, names in tree.groups.items())
+    sections = Sections(tuple(Section(page, "", 0, 0, names) for page, names in keys), None)
+    read = np.ones(len(parent), bool) if read is None else np.array(read)
+    return accumulate(tree, sections, Votes(floats(merged), floats(weight), read, least_coverage))
+
+
+def plain_diffusion(own, around, links, passes, held, settings):
     merged = own
     for _ in range(settings.diffusion_rounds):
         after = own.copy()
         for page in range(len(own)):
-            received, total = own[page], float(own[page].any())
+            received = own[page] + settings.section_weight * around[page]
+            total = own[page].any() + settings.section_weight * around[page].any()
             for source, target, kind, template in links:
                 other = target if source == page else source
                 if page in (source, target) and passes[other] and merged[other].any():
                     weight = getattr(settings, f"{kind.name.lower()}_weight")
                     weight *= settings.template_weight if template else 1
                     received, total = received + weight * merged[other], total + weight
-            if total:
+            if total and not held[page]:
                 share = settings.merge_share if own[page].any() else 1
                 after[page] = (1 - share) * own[page] + share * received / total
         merged = after
@@ -75,49 +88,69 @@ def plain_diffusion(own, links, passes, settings):
 
 @given(
     VECTORS,
+    VECTORS,
     LINKS,
-    st.lists(st.booleans(), min_size=PAGES, max_size=PAGES),
+    FLAGS,
+    FLAGS,
     st.builds(
         Settings,
         diffusion_rounds=st.integers(0, 3),
         merge_share=st.sampled_from([0, 0.4, 1]),
         template_weight=st.sampled_from([0, 0.3]),
+        section_weight=st.sampled_from([0, 2]),
         downward_weight=st.just(3.0),
         upward_weight=st.sampled_from([0, 0.7]),
     ),
 )
-def test_diffusion_equals_a_plain_loop(own, links, passes, settings):
-    found = diffuse(floats(own), rows_of(links), np.array(passes), settings)
-    assert found == pytest.approx(plain_diffusion(floats(own), links, passes, settings), abs=1e-5)
+def test_diffusion_equals_a_plain_loop(own, around, links, passes, held, settings):
+    own, around = floats(own), floats(around)
+    found = diffuse(own, around, rows_of(links), np.array(passes), np.array(held), settings)
+    expected = plain_diffusion(own, around, links, passes, held, settings)
+    assert found == pytest.approx(expected, abs=1e-5)
 
 
-@given(trees(), VECTORS, WEIGHTS)
-def test_accumulation_equals_a_plain_loop(parent, merged, weight):
-    tree = accumulate(np.array(parent, np.int32), floats(merged), floats(weight))
+@given(trees(), VECTORS, WEIGHTS, FLAGS)
+def test_accumulation_equals_a_plain_loop(parent, merged, weight, read):
+    tree = accumulated(parent, merged, weight, read, least_coverage=0.3)
     for top in range(PAGES):
         under = [page for page in range(PAGES) if top in line_of(parent, page)]
         total = sum(weight[page] for page in under)
+        coverage = sum(weight[page] for page in under if read[page]) / (total or 1)
         mean = sum(weight[page] * floats(merged[page]) for page in under) / (total or 1)
-        assert tree.scores[top] == pytest.approx(mean, abs=1e-6)
+        assert tree.scores[top] == pytest.approx(mean * (coverage >= 0.3), abs=1e-6)
+        assert tree.coverage[top] == pytest.approx(coverage)
         assert (tree.pages[top], tree.weight[top]) == (len(under), total)
 
 
-@given(trees(), VECTORS, WEIGHTS, st.integers(1, 4), st.integers(1, 3))
+@given(trees(), VECTORS, WEIGHTS, st.integers(1, 4), st.integers(1, 4))
 def test_sub_sites_are_the_highest_single_subtrees_of_enough_size(
     parent, merged, weight, depth, pages
 ):
     settings = Settings(split_depth=depth, subsite_pages=pages, subsite_words=60)
-    tree = accumulate(np.array(parent, np.int32), floats(merged), floats(weight))
-    single = [judge(scores, DOMAINS, settings).kind == "single" for scores in tree.scores]
+    tree, backs = accumulated(parent, merged, weight), floats(merged).argmax(axis=1)
+    under = [tuple(p for p in range(PAGES) if top in line_of(parent, p)) for top in range(PAGES)]
+    single = [
+        judge(scores, DOMAINS, settings).kind == "single"
+        and sum(backs[page] == scores.argmax() for page in members) >= min(3, pages)
+        for scores, members in zip(tree.scores, under, strict=True)
+    ]
     expected = {}
     for top in range(PAGES):
-        under = tuple(page for page in range(PAGES) if top in line_of(parent, page))
         line = line_of(parent, top)
-        large = len(under) >= pages and sum(weight[page] for page in under) >= 60
+        large = len(under[top]) >= pages and sum(weight[page] for page in under[top]) >= 60
         highest = single[top] and not any(single[page] for page in line[1:-1])
         if large and highest and 1 <= len(line) - 1 <= depth:
-            expected[top] = under
-    assert {found.root: found.pages for found in split(tree, DOMAINS, settings)} == expected
+            expected[top] = under[top]
+    assert {s.root: s.pages for s in split(tree, {}, backs, DOMAINS, settings)} == expected
+
+
+def test_a_section_without_a_page_can_be_a_sub_site():
+    merged = [[0, 0, 0], *[[0.25, 0.75, 0]] * 5, *[[0, 0, 1]] * 5]
+    groups = dict.fromkeys(range(1, 6), ("Ball",))
+    tree = accumulated([-1, *[0] * 10], merged, [100] * 11, groups=groups)
+    (found,) = split(tree, {0: "Ball"}, floats(merged).argmax(axis=1), DOMAINS, Settings())
+    assert (found.title, found.domain, found.second) == ("Ball", "sport", "law")
+    assert (found.root, found.pages) == (1, (1, 2, 3, 4, 5))
 
 
 @pytest.mark.parametrize(
@@ -139,4 +172,4 @@ def test_a_chain_deeper_than_the_stack_accumulates():
     parent = np.arange(-1, 9_999, dtype=np.int32)
     merged = np.zeros((10_000, 1), np.float32)
     merged[-1] = 1
-    assert accumulate(parent, merged, np.ones(10_000, np.float32)).scores[0] == pytest.approx(1e-4)
+    assert accumulated(parent, merged, np.ones(10_000)).scores[0] == pytest.approx(1e-4)

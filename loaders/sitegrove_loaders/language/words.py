@@ -24,6 +24,9 @@ _PLAIN_LETTERS = str.maketrans(
     {"ı": "i", "ł": "l", "ø": "o", "đ": "d", "æ": "ae", "œ": "oe", "ى": "ي", "ة": "ه", "ی": "ي"}
     | {"ک": "ك"}
 )
+_KOREAN_PARTICLE = re.compile(
+    "(?<=[\uac00-\ud7af]{2})(?:에서|에게|으로|부터|까지|[에와과로])?[은는이가을를의도]?$"
+)
 _SAME_AS = {"nb": "no", "nn": "no", "bs": "hr"}
 
 
@@ -83,12 +86,23 @@ def stems(words: Sequence[str], language: str) -> list[str]:
     """
     from Stemmer import Stemmer
 
+    if language == "ko":
+        return list(map(without_particle, words))
     try:
         stemmer = Stemmer(_SAME_AS.get(language, language), 0)  # not shared: threads may call
     except KeyError:
         return list(words)
     found: list[str] = stemmer.stemWords(words)
     return found
+
+
+def without_particle(word: str) -> str:
+    """A Korean noun without the particle that is written onto it.
+
+    >>> without_particle("학교에서는")
+    '학교'
+    """
+    return _KOREAN_PARTICLE.sub("", word, 1)
 
 
 @cache

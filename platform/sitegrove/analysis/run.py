@@ -8,7 +8,7 @@ from sitegrove.analysis.logical_tree import build_tree
 from sitegrove.analysis.metrics import measure
 from sitegrove.analysis.page_tree import build_page_tree
 from sitegrove.analysis.sections import find_sections
-from sitegrove.analysis.subjects import find_subjects
+from sitegrove.analysis.subjects import conclude_subjects, score_pages
 from sitegrove.analysis.topics import induce_forest
 from sitegrove.analysis.trails import choose_trails
 from sitegrove.models import load_model
@@ -24,10 +24,15 @@ def analyze_capture(capture: Capture, settings: Settings, corrections: str = "")
     first_page = fold_listings(capture)
     page_tree = build_page_tree(capture)
     tree, roles = build_tree(capture, trails, first_page, page_tree, settings)
-    corrected = apply_corrections(capture, tree, roles, read_corrections(corrections))
+    scores = score_pages(capture, load_model(settings.model, settings.encoder))
+    settings = settings.suited_to(scores.thresholds)
+    read = read_corrections(corrections)
+    corrected = apply_corrections(capture, tree, roles, read, domains=scores.domains)
     tree, roles = corrected.tree, corrected.roles
     sections = find_sections(capture, tree, roles, corrected.names)
-    model = load_model(settings.model, settings.encoder)
+    subjects = conclude_subjects(
+        capture, scores, page_tree, tree, roles, sections, settings, corrected.subjects
+    )
     return Analysis(
         settings=settings,
         trails=trails,
@@ -37,7 +42,7 @@ def analyze_capture(capture: Capture, settings: Settings, corrections: str = "")
         roles=roles,
         sections=sections,
         forest=induce_forest(capture, trails, first_page, tree, roles),
-        subjects=find_subjects(capture, page_tree, tree, roles, sections, model, settings),
+        subjects=subjects,
         metrics=measure(capture, tree),
         corrections=corrections,
         problems=corrected.problems,

@@ -16,9 +16,15 @@ from sitegrove.models.encoder import Encoder
 from sitegrove.models.languages import guess_languages
 from sitegrove.models.terms import TermCounts
 from sitegrove.results.arrays import Floats
+from sitegrove.settings.subjects import Thresholds
 
 MIN_TERMS = 6  # fewer make no sentence
 TF_POWER = 0.7
+# Cosines lie closer together than probabilities.
+THRESHOLDS = {
+    "linear": Thresholds(),
+    "centroid": Thresholds(verdict_ratio=1.5, verdict_share=0, page_share=0, clear_share=0.5),
+}
 
 
 class Card(msgspec.Struct, frozen=True, kw_only=True):
@@ -32,6 +38,7 @@ class Card(msgspec.Struct, frozen=True, kw_only=True):
     unseen_idf: float = 0.0  # how much a term that it never saw dilutes the others
     encoder: str = ""  # the sentence encoder that reads the other languages
     encoder_floor: float = 0.0
+    thresholds: Thresholds | None = None  # None takes those of the method
     description: str = ""
     texts: int = 0  # how many it learned from
 
@@ -52,6 +59,10 @@ class Model:
     def label(self) -> str:
         """How a snapshot records the model."""
         return f"{self.card.name}@{self.digest}" if self.digest else self.card.name
+
+    @property
+    def thresholds(self) -> Thresholds:
+        return self.card.thresholds or THRESHOLDS[self.card.method]
 
     def score(self, texts: Sequence[str], read: TermCounts, languages: Sequence[str]) -> Floats:
         """A row for each text, of zeros if its subject is unknown. `read` is the texts' terms.

@@ -5,8 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from sitegrove.results.arrays import Floats, Ints
 from sitegrove.results.structure import LogicalTree, Metrics, PageTree, Role, Sections
 from sitegrove.results.subjects import Subjects
@@ -34,18 +32,10 @@ class Analysis:
 
     @cached_property
     def section_scores(self) -> Floats:
-        """Each section's accumulated vector. That of a group is the mean over its members."""
-        sections, subjects = self.sections.sections, self.subjects
-        scores = subjects.accumulated[[section.page for section in sections]]
-        if groups := [number for number, section in enumerate(sections) if section.groups]:
-            weighted = np.c_[subjects.merged * subjects.weight[:, None], subjects.weight]
-            sums = np.zeros((len(sections), weighted.shape[1]))
-            np.add.at(sums, self.sections.section, weighted)
-            for number in range(len(sections) - 1, 0, -1):
-                sums[sections[number].parent] += sums[number]
-            weights = sums[groups, -1:]
-            scores[groups] = sums[groups, :-1] / np.where(weights > 0, weights, 1)
-        return scores
+        """Each section's accumulated vector. An older snapshot has only those of the centers."""
+        if self.subjects.section_scores is not None:
+            return self.subjects.section_scores
+        return self.subjects.accumulated[[section.page for section in self.sections.sections]]
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,32 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from sitegrove.results.arrays import Floats
+import numpy as np
+from numpy.typing import NDArray
+
+from sitegrove.results.arrays import Flags, Floats, Ints
+from sitegrove.settings.subjects import Thresholds
+
+
+@dataclass(frozen=True, eq=False)
+class PageTerms:
+    """The few terms that each page stresses. Page n has those from `starts[n]` to the next's."""
+
+    names: tuple[str, ...]
+    starts: Ints
+    terms: Ints  # numbers in `names`
+    stress: NDArray[np.uint8]  # how often the page has each, up to a cap
+
+
+@dataclass(frozen=True, eq=False)
+class PageScores:
+    """All that is read from the pages' texts. It depends on no tree and no correction."""
+
+    model: str  # the name and digest of the model
+    domains: tuple[str, ...]
+    thresholds: Thresholds  # that suit the model
+    own: Floats  # a row for each page; zeros mean unknown
+    terms: PageTerms
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +40,7 @@ class Verdict:
     kind: Literal["single", "mixed", "unknown"]
     domain: str | None  # set if single
     ratio: float | None  # top / second, finite; None if nothing scores
+    coverage: float | None = None  # of a site: the share of its text that the verdict rests on
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +50,9 @@ class SubSite:
     ratio: float
     pages: tuple[int, ...]
     reason: str  # why the cut is here, as a sentence
+    second: str | None = None  # the domain after `domain`
+    coverage: float | None = None
+    title: str = ""  # of a root that is a section without a page; `root` is then its first page
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,3 +67,6 @@ class Subjects:
     verdict: Verdict
     subsites: tuple[SubSite, ...]  # largest first; no page is in two
     terms: tuple[tuple[str, ...], ...]  # each section's distinctive terms
+    section_scores: Floats | None = None  # the weighted mean over each section
+    named: Ints | None = None  # the domain that each section's name, or one above, states; or -1
+    clear: Flags | None = None  # a page's own vector leaves no doubt

@@ -11,7 +11,7 @@ from typing import Literal, get_args, get_origin, get_type_hints
 
 import msgspec
 
-from sitegrove.settings.subjects import SubjectSettings
+from sitegrove.settings.subjects import SubjectSettings, Thresholds
 from sitegrove.settings.tree import TreeSettings
 from sitegrove_loaders.errors import SitegroveError
 
@@ -24,14 +24,19 @@ class Settings(TreeSettings, SubjectSettings):
 def choose_settings(chosen: Mapping[str, object], base: Settings | None = None) -> Settings:
     """`base` or the defaults, overridden by `SITEGROVE_<NAME>` variables and then by `chosen`."""
     names = [field.name for field in fields(Settings)]
-    values = msgspec.to_builtins(base or Settings())
-    values |= {n: text for n in names if (text := os.environ.get(f"SITEGROVE_{n.upper()}"))}
+    values: dict[str, object] = {
+        n: text for n in names if (text := os.environ.get(f"SITEGROVE_{n.upper()}"))
+    }
     for typed, value in chosen.items():
         if (name := typed.strip().lower().replace("-", "_")) not in names:
             near = get_close_matches(name, names, n=1)
             hint = f"Did you mean {near[0]}?" if near else f"They are: {', '.join(names)}."
             raise SitegroveError(f"There is no setting {typed!r}. {hint}")
         values[name] = value
+    kept = msgspec.to_builtins(base or Settings())
+    if values.get("model", kept["model"]) != kept["model"]:  # the old one's would not suit it
+        kept |= dict.fromkeys(field.name for field in fields(Thresholds))
+    values = kept | values
     for name, kind in get_type_hints(Settings).items():
         if get_origin(kind) is Literal and values[name] not in get_args(kind):
             choices = ", ".join(get_args(kind))

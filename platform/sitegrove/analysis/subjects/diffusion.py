@@ -1,4 +1,4 @@
-"""Diffusion and merge (method, section 6)."""
+"""Diffusion and merge (method, "Diffusion, merge and accumulation")."""
 
 from __future__ import annotations
 
@@ -11,22 +11,32 @@ from sitegrove_loaders.capture.facts import Rows
 from sitegrove_loaders.kinds import Kind
 
 
-def diffuse(own: Floats, links: Rows, passes: Flags, settings: SubjectSettings) -> Floats:
-    """Mix each page's own vector with the weighted mean of its link neighbours'.
+def diffuse(
+    start: Floats,
+    around: Floats,
+    links: Rows,
+    passes: Flags,
+    held: Flags,
+    settings: SubjectSettings,
+) -> Floats:
+    """Mix each page's vector with the weighted mean of its neighbours'.
 
-    A page is among its own neighbours, so that one link cannot overrule it. A page without a
-    vector takes the mean whole. Only pages marked in `passes` give to others, and each round
-    passes on the result of the one before.
+    The neighbours are the page itself, so that one link cannot overrule it; its section, whose
+    vector is in `around`; and the pages at the other ends of its links, if they are marked in
+    `passes`. Each round passes on the result of the one before. A page without a vector takes
+    the mean whole, and a page marked in `held` takes nothing.
     """
-    ties = _ties(len(own), links, settings)
-    has_own = own.any(axis=1, keepdims=True)
-    share = np.where(has_own, settings.merge_share, 1).astype(np.float32)
-    merged = own
+    ties = _ties(len(start), links, settings)
+    has_own = start.any(axis=1, keepdims=True)
+    share = (np.where(has_own, settings.merge_share, 1) * ~held[:, None]).astype(np.float32)
+    near = start + settings.section_weight * around
+    near_weight = has_own + np.float32(settings.section_weight) * around.any(axis=1, keepdims=True)
+    merged = start
     for _ in range(settings.diffusion_rounds):
         gives = (merged.any(axis=1) & passes).astype(np.float32)[:, None]
-        total = ties @ gives + has_own
-        received = (ties @ (merged * gives) + own) / np.where(total > 0, total, 1)
-        merged = (1 - share) * own + share * received
+        total = ties @ gives + near_weight
+        received = (ties @ (merged * gives) + near) / np.where(total > 0, total, 1)
+        merged = (1 - share) * start + share * received
     return merged
 
 
