@@ -90,7 +90,10 @@ def sort_out(origin: Origin, seen: Seen, copies: Mapping[str, Copy]) -> Addresse
     def resource(url: str) -> Resource:
         if url in copies:
             copy = Resource(url, State.COPY, copies[url].sign.value, in_sitemap=url in listed)
-            return replace(copy, copy_of=end_of[url], canonical=parsed[url].canonical)
+            head = parsed[url]
+            return replace(
+                copy, copy_of=end_of[url], canonical=head.canonical, noindex=head.noindex
+            )
         hop = hops.get(url)
         target = -1 if hop is None else number.get(hop.target, end_of[hop.target])
         if hop and hop.target in copies:

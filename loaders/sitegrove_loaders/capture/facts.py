@@ -94,11 +94,24 @@ class Resource:
     cause: Cause = Cause.NONE
     copy_of: int = -1  # the page that a copy shows; `reason` is then the sign that told
     canonical: str | None = None  # a copy's own canonical link
+    noindex: bool = False  # a copy's own
 
     @property
     def unjudged(self) -> bool:
         """Whether a page may well be here: it was withheld, or not asked for."""
         return is_unjudged(self.state, self.status, self.cause)
+
+    @property
+    def broken(self) -> bool:
+        """Whether any visitor gets an error here. A refusal or an overload may spare others."""
+        return self.state is State.FAILED and (not self.unjudged or self.status == 500)
+
+    @property
+    def indexable(self) -> bool | None:
+        """For a copy, whether search engines may index it beside its original."""
+        if self.state is not State.COPY:
+            return None
+        return not self.noindex and self.canonical in (None, self.url)
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,6 +43,7 @@ class Finding:
 class Audit:
     findings: tuple[Finding, ...]  # the gravest first
     unjudged: Mapping[str, str]  # the kinds that this snapshot cannot settle, each with the reason
+    titles: Mapping[str, str]  # of every kind, found or not
     dismissed: int = 0  # addresses that corrections took out
 
 

@@ -1,0 +1,119 @@
+"""Which pages have nearly the same main text, in time about linear in the site.
+
+A text is a set of shingles: the bytes that follow the start of each word, or of each character in
+scripts without spaces. MinHash proposes pairs (Broder 1997), and the sets themselves decide.
+"""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sitegrove.results.arrays import Flags, Floats, Ints
+from sitegrove_loaders.capture.facts import Capture
+
+SHARED = 0.85  # of the longer text's shingles, for two texts to be nearly the same
+OWN_PASSAGE = 150  # shingles; two texts that each have this many of their own are not the same
+LEAST_WORDS = 20  # shorter texts agree by chance: "Photo 1 of 12", "Add to cart"
+
+_Hashes = NDArray[np.uint64]
+_SHINGLE_BYTES = 16  # about three English words, or five Chinese characters
+_FIRST_OF_THREE_BYTES = 0xE0  # in UTF-8, where the scripts without spaces lie
+_SAMPLE = 512  # the lowest hashes of a long text stand for it in its signature
+# Texts that share SHARED agree in one band or more 99.9 times in 100.
+_BANDS, _BAND_ROWS = 14, 3
+_LEAST_AGREEMENT = 0.45  # of two signatures, for their texts to be worth reading again
+_KEPT_TEXTS = 256
+_FACTORS = np.random.PCG64(0).random_raw(_BANDS * _BAND_ROWS + 2) | np.uint64(1)
+
+
+def shingles(text: str) -> _Hashes:
+    """The distinct hashes, in order. Letter case and line breaks make no difference."""
+    data = f" {text.lower()}".replace("\n", " ").encode()
+    codes = np.frombuffer(data, np.uint8)
+    starts = np.flatnonzero((codes[:-1] == ord(" ")) | (codes[1:] >= _FIRST_OF_THREE_BYTES)) + 1
+    padded = data + b" " * _SHINGLE_BYTES
+    eights = np.ndarray((len(padded) - 7,), "<u8", padded, strides=(1,))  # one at every byte
+    hashes = _mix(_mix(eights[starts] * _FACTORS[-1]) + eights[starts + 8] * _FACTORS[-2])
+    hashes.sort()
+    return hashes[np.append(True, hashes[1:] != hashes[:-1])[: len(hashes)]]
+
+
+def _mix(hashes: _Hashes) -> _Hashes:
+    mixed: _Hashes = (hashes ^ hashes >> np.uint64(32)) * _FACTORS[0]
+    return mixed
+
+
+def _shared(one: _Hashes, other: _Hashes) -> int:
+    return len(np.intersect1d(one, other, assume_unique=True))
+
+
+def _nearly_same(one: _Hashes, other: _Hashes) -> bool:
+    shared, (shorter, longer) = _shared(one, other), sorted((len(one), len(other)))
+    return shared >= SHARED * longer > 0 and shorter - shared < OWN_PASSAGE
+
+
+def group_texts(capture: Capture, compared: Flags) -> Ints:
+    """For each compared page that is nearly the same as another, the first page of their group."""
+    chosen = compared & np.array([page.words >= LEAST_WORDS for page in capture.pages])
+    pages = np.flatnonzero(chosen)
+    signatures = np.empty((len(pages), _BANDS * _BAND_ROWS), np.uint64)
+    texts = (text for text, wanted in zip(capture.texts, chosen.tolist(), strict=True) if wanted)
+    for row, text in enumerate(texts):
+        sample = shingles(text)[:_SAMPLE]
+        signatures[row] = (_FACTORS[:-2, None] * sample).min(axis=1, initial=2**64 - 1)
+
+    @lru_cache(_KEPT_TEXTS)
+    def read(page: int) -> _Hashes:
+        return shingles(capture.texts[page])
+
+    groups = _Groups()
+    for later, earlier in pages[_likely_pairs(signatures)].tolist():
+        apart = groups.first(later) != groups.first(earlier)
+        if apart and _nearly_same(read(later), read(earlier)):
+            groups.join(later, earlier)
+    same_text = np.full(len(capture.pages), -1, np.int32)
+    same_text[list(groups)] = [groups.first(page) for page in groups]
+    return same_text
+
+
+def _likely_pairs(signatures: _Hashes) -> NDArray[np.intp]:
+    """Each row with the first row of each band that it agrees in, so pairs stay linear in rows."""
+    pairs = []
+    for band in np.split(signatures, _BANDS, axis=1):
+        _, firsts, buckets = np.unique(band.sum(axis=1), return_index=True, return_inverse=True)
+        later = np.flatnonzero(firsts[buckets] != np.arange(len(band)))
+        earlier = firsts[buckets[later]]
+        close = (signatures[later] == signatures[earlier]).mean(axis=1) >= _LEAST_AGREEMENT
+        pairs.append(np.column_stack([later[close], earlier[close]]))
+    return np.unique(np.concatenate(pairs), axis=0)
+
+
+class _Groups(dict[int, int]):
+    """Disjoint sets of pages. Each member points to a lower one, and the first to itself."""
+
+    def first(self, page: int) -> int:
+        while (above := self.get(page, page)) != page:
+            self[page] = page = self[above]
+        return page
+
+    def join(self, one: int, other: int) -> None:
+        low, high = sorted((self.first(one), self.first(other)))
+        self[low] = self[high] = low
+
+
+def canonical_overlaps(capture: Capture) -> Floats:
+    """For each page that names another page as its canonical: how much of its text that has."""
+    overlaps = np.full(len(capture.pages), np.nan, np.float32)
+
+    @lru_cache(_KEPT_TEXTS)
+    def read(page: int) -> _Hashes:
+        return shingles(capture.texts[page])
+
+    for number, page in enumerate(capture.pages):
+        target = capture.find(page.head.canonical)
+        if target is not None and target != number and len(own := read(number)):
+            overlaps[number] = _shared(own, read(target)) / len(own)
+    return overlaps
