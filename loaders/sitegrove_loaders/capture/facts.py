@@ -128,6 +128,7 @@ class Capture:
     links: Rows
     texts: Sequence[str]  # each page's main text, kept on disk
     copy_links: Rows = field(default_factory=lambda: np.zeros(0, dtype=COPY_LINK))
+    reading: int = 1  # rises when sitegrove comes to read the same HTML differently
 
     @cached_property
     def addresses(self) -> tuple[str, ...]:
