@@ -42,7 +42,7 @@ def test_the_wheel_alone_analyses_and_runs_a_named_query(tmp_path, site_name):
     [
         ("sitegrove.cli.program", {"neo4j", "numpy", "lxml", "requests"}),
         ("sitegrove_loaders.parse.pool", {"neo4j", "numpy", "typer"}),
-        ("sitegrove.api.analyze", {"sklearn", "networkx", "plotly", "py2neo"}),
+        ("sitegrove.api.analyze", {"sklearn", "networkx", "py2neo"}),
     ],
 )
 def test_heavy_libraries_are_imported_only_where_needed(module, unwanted):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from audits import audit_of, no_rows
 from sitegrove.analysis.metrics import measure
 from sitegrove.analysis.run import analyze_capture
 from sitegrove.analysis.sections import find_sections
@@ -72,9 +73,8 @@ def large_snapshot():
 @pytest.fixture(scope="module")
 def reader(read_report, tmp_path_factory):
     snapshot = large_snapshot()
-    rows = [[url, *[None] * 9] for url in snapshot.capture.addresses[:MAX_ROWS]]
-    answer = ["total", "rows"], [[PAGES, rows]]
-    data = site_data(snapshot) | findings_data("large", lambda *_: answer, print)
+    audit = audit_of("orphan", snapshot.capture.addresses)
+    data = site_data(snapshot, []) | findings_data("large", audit, no_rows, print)
     file = tmp_path_factory.mktemp("report") / "large.html"
     file.write_bytes(render_report("large", data).encode())
     with read_report(file) as reader:
@@ -116,9 +116,9 @@ def test_the_end_of_a_deep_chain_opens(reader):
 
 
 def test_a_long_finding_is_cut_and_says_how_to_get_the_rest(reader):
-    page = reader.open("findings?query=orphans")
-    assert reader.texts("#query-orphans") == ["Orphan pages 100,000"]
-    assert reader.texts(".notice code") == ["sitegrove query orphans --site large"]
+    page = reader.open("findings?query=orphan")
+    assert reader.texts("#query-orphan") == ["Orphan 100,000"]
+    assert reader.texts(".notice code") == ["sitegrove audit large --json"]
     page.get_by_role("button", name="Next").click()
     assert reader.texts(".pager [role=status]") == [f"26 to 50 of {MAX_ROWS:,} rows"]
 

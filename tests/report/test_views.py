@@ -50,7 +50,7 @@ def site():
         **{f"/food/{n}": page(n.title(), FOOD, trail=food) for n in DISHES},
         "/sport/snack": page("Snack", FOOD, [("a pie", "/food/pie"), ("lost", "/gone")], food),
         "/food/soup": page("Soup", FOOD, [("Menu card", "/food/menu.pdf")], food),
-        "/old/stray": page(hostile),
+        "/old/stray": page(hostile, links=[(hostile, "/food/pie")]),
     }
 
 
@@ -103,6 +103,7 @@ def test_the_summary_gives_the_figures_the_findings_and_the_sections(reader):
     assert reader.texts(".section-row :is(div > a, .chip, .number)") == [
         *("Sport", "Sport", "7"),
         *("Food", "Food", "6"),
+        "2",
     ]
 
 
@@ -138,7 +139,7 @@ def test_colours_have_a_legend_and_an_address(reader):
 
 def test_a_click_on_the_chart_zooms_and_back_undoes_it(reader):
     page = reader.open("tree")
-    page.locator(".slice", has_text="Food").click()
+    page.locator(".slice", has_text="Food").first.click()
     assert reader.texts(".twig .label") == ["Food", *map(str.title, DISHES)]
     page.locator(".slice", has_text="Pie").click()
     assert reader.texts("#panel h1") == ["Pie"]
@@ -203,6 +204,9 @@ def test_a_section_shows_its_misfits_documents_and_sub_site(reader):
     assert listed("Misfits") == ["Snack"]
     assert sorted(listed("Typical pages")) == [name.title() for name in MATCHES]
     assert listed("Linked documents") == []
+    page.locator(".card", has_text="Misfits").get_by_role("link", name="Snack").click()
+    assert reader.texts("#panel .notice")[0].endswith("Food, among pages on sport.")
+    assert reader.texts("#panel .bars > span")[0] == "Food"
     page.get_by_role("treeitem", name="Food").click()
     assert reader.texts(".bars > span")[0] == "Food"
     assert listed("Linked documents") == ["Menu card"]
@@ -213,7 +217,7 @@ def test_a_cell_of_the_flows_lists_its_links_and_templates_are_off_at_first(read
     page = reader.open("flows")
     page.get_by_label("1 link from Sport to Food").click()
     assert reader.rows() == [["/sport/snack", "/food/pie", "a pie", "content", "no"]]
-    page.get_by_text("With template links").click()
+    page.get_by_text("With menus and footers").click()
     assert len(reader.rows()) == 8
 
 
@@ -228,23 +232,23 @@ def test_a_finding_sorts_filters_and_downloads(reader):
 
 
 def test_copied_cypher_runs_as_it_is(reader, neo4j):
-    page = reader.open("findings?query=broken")
+    page = reader.open("findings?query=sections")
     page.get_by_role("button", name="Copy Cypher").click()
     page.get_by_text("Copied").wait_for()
     with Store(neo4j) as store:
         rows = store.query(page.evaluate("navigator.clipboard.readText()"))
-    assert [(row["url"], row["status"]) for row in rows] == [(f"{BASE}/gone", 404)]
+    assert sorted(row["pages"] for row in rows) == [6, 7, 15]
 
 
 def test_crawled_text_stays_text(reader, number):
     page = reader.open(f"tree?at={number('/old/stray')}&page={number('/old/stray')}")
     page.wait_for_selector(".slice")
     assert reader.texts("#panel h1") == [HOSTILE]
-    assert page.locator(".slice text").text_content().startswith(HOSTILE)
+    assert page.locator(".slice title").text_content().startswith(HOSTILE)
     assert page.locator("img").count() == 0
-    reader.open("findings?query=orphans")
-    _, row = csv.reader(io.StringIO(reader.download("Download CSV")))
-    assert f"'{HOSTILE}" in row
+    reader.open("flows").get_by_label("1 link from Top-level pages to Food").click()
+    rows = csv.reader(io.StringIO(reader.download("Download CSV")))
+    assert any(f"'{HOSTILE}" in row for row in rows)
 
 
 def test_changes_mark_one_tree_and_give_the_redirect_map(reader):
@@ -258,7 +262,9 @@ def test_changes_mark_one_tree_and_give_the_redirect_map(reader):
 
 def test_the_collection_lists_sites_and_the_links_between_them(reader, stored):
     reader.open("collection")
-    club, partner, link = reader.rows()
+    club, partner, structure, _, findings, _, link = reader.rows()
+    assert structure[1:] == ["3", "2", "2", "2", "2", "93"]
+    assert findings[0] == stored[1].site
     assert (club[0], club[3:6]) == (stored[1].site, ["15", "2024-05-01", "yes"])
     assert (partner[1], partner[5]) == ("Food", "no")
     assert link == [stored[1].site, stored[2].site, "2024-05-01", "1"]
@@ -269,7 +275,7 @@ def test_a_collection_can_stand_alone(stored, read_report, tmp_path):
     with read_report(file) as reader:
         reader.open("")
         assert reader.texts("#tabs a") == ["Collection"]
-        assert len(reader.rows()) == 3
+        assert len(reader.rows()) == 7
 
 
 def test_a_partial_site_of_one_page_says_so_and_has_every_view(stored, cli, read_report, tmp_path):

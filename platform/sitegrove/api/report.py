@@ -17,7 +17,9 @@ from sitegrove.output.report.collection import collection_data
 from sitegrove.output.report.findings import findings_data
 from sitegrove.output.report.site import site_data
 from sitegrove.results import Snapshot
+from sitegrove.results.audit import Audit
 from sitegrove.store import Store
+from sitegrove_cypher.library import named_query
 from sitegrove_loaders.errors import SitegroveError
 from sitegrove_loaders.records import Progress
 
@@ -51,15 +53,20 @@ def report(
             if since:
                 progress("Comparing the snapshots")
                 data |= changes_data(read_named(store, since, site), snapshot)
-            data |= site_data(snapshot)
+            data |= site_data(snapshot, _misfits(store, site))
         if others or all_sites:
             names = {*one_or_many(others), *filter(None, [site])}
             data |= _collection(store, None if all_sites else names, progress)
         if site is not None:
-            data |= findings_data(site, store.table, progress)
+            data |= findings_data(site, Audit((), {}), store.table, progress)
     with destination, destination.open() as file:
         file.write(render_report(name, data).encode())
     return path
+
+
+def _misfits(store: Store, site: str) -> list[str]:
+    query = named_query("off-topic")
+    return [row["url"] for row in store.query(query.cypher, query.defaults | {"site": site})]
 
 
 def _collection(store: Store, names: set[str] | None, progress: Progress) -> dict[str, object]:
@@ -71,4 +78,6 @@ def _collection(store: Store, names: set[str] | None, progress: Progress) -> dic
         progress(f"Reading {site}")
         return store.read(site, texts=False)
 
-    return collection_data((read(info.site) for info in members), [info.root for info in members])
+    audits = {info.site: Audit((), {}) for info in members}
+    roots = [info.root for info in members]
+    return collection_data((read(info.site) for info in members), roots, audits)

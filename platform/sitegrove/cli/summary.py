@@ -30,7 +30,7 @@ def print_summary(summary: Summary) -> None:
     _lines(_SOURCES.get(summary["source"], "Import"), f"{', '.join(counts)}: {state}")
     _lines(
         "Links",
-        f"{counted(summary['links'], 'page pair')}, {summary['content_links']:,} in content",
+        f"{summary['links']:,} between pages, {summary['content_links']:,} outside the template",
     )
     _lines("Note", *summary["notes"])
     say()

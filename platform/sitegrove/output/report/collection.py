@@ -3,24 +3,32 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from sitegrove.results import Snapshot
+from sitegrove.results.audit import Audit
 from sitegrove_loaders.records import Scope
 from sitegrove_loaders.urls import host_of, in_scope
 
+_FEW_CLICKS = 3
+_STRUCTURE = ("sections", "top sections", "levels", "median clicks", "most clicks")
 
-def collection_data(snapshots: Iterable[Snapshot], roots: Iterable[str]) -> dict[str, object]:
+
+def collection_data(
+    snapshots: Iterable[Snapshot], roots: Iterable[str], audits: Mapping[str, Audit]
+) -> dict[str, object]:
     """Holds one snapshot at a time. The sites' `roots` say which outward links to keep."""
     hosts = {_site_host(root) for root in roots}
     sites: list[list[object]] = []
+    structure: list[list[object]] = []
     scopes: dict[str, list[tuple[str, Scope]]] = {}
     outward: list[tuple[str, str, str, int]] = []
     for snapshot in snapshots:
         capture, origin = snapshot.capture, snapshot.capture.origin
         sites.append(_site_row(snapshot))
+        structure.append(_structure_row(snapshot))
         scopes.setdefault(_site_host(origin.root), []).append((snapshot.site, origin.scope))
         counts = np.bincount(capture.links["target"], minlength=len(capture.addresses)).tolist()
         first = len(counts) - len(capture.outside)
@@ -39,6 +47,12 @@ def collection_data(snapshots: Iterable[Snapshot], roots: Iterable[str]) -> dict
                 "columns": ["site", "subject", "sub-sites on", "pages", "date", "complete", "root"],
                 "rows": sites,
             },
+            "structure": {
+                "name": "structure",
+                "columns": ["site", *_STRUCTURE, f"% within {_FEW_CLICKS} clicks"],
+                "rows": structure,
+            },
+            "findings": _findings(audits),
             "links": {
                 "name": "site-links",
                 "columns": ["from", "to", "date", "links"],
@@ -59,6 +73,37 @@ def _site_row(snapshot: Snapshot) -> list[object]:
         origin.partial is None,
         origin.root,
     ]
+
+
+def _structure_row(snapshot: Snapshot) -> list[object]:
+    sections, metrics = snapshot.analysis.sections.sections, snapshot.analysis.metrics
+    clicks = metrics.click_depth[metrics.click_depth >= 0]
+    return [
+        snapshot.site,
+        len(sections),
+        sum(section.parent == 0 for section in sections),
+        int(metrics.tree_depth.max()),
+        float(np.median(clicks)),
+        int(clicks.max()),
+        round(100 * int((clicks <= _FEW_CLICKS).sum()) / len(metrics.click_depth)),
+    ]
+
+
+def _findings(audits: Mapping[str, Audit]) -> dict[str, object]:
+    """A column for each error and warning that some site has, with the pages that it harms."""
+    found = [finding for audit in audits.values() for finding in audit.findings]
+    titles = {
+        finding.finding: finding.title
+        for severity in ("error", "warning")
+        for finding in found
+        if finding.severity == severity
+    }
+    rows: list[list[object]] = []
+    for site, audit in audits.items():
+        pages = {finding.finding: finding.pages for finding in audit.findings}
+        absent = dict.fromkeys(audit.unjudged, "not checked")
+        rows.append([site, *(pages.get(kind, absent.get(kind, 0)) for kind in titles)])
+    return {"name": "findings", "columns": ["site", *titles.values()], "rows": rows}
 
 
 def _without_www(url: str) -> str:

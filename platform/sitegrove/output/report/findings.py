@@ -1,67 +1,75 @@
-"""The Findings view's data: answers of the named queries that are about a whole site."""
+"""The Findings view's data: the audit's rows, and the named queries that describe a site."""
 
 from __future__ import annotations
 
 import shlex
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields
 from typing import Any
 
+from sitegrove.results.audit import Audit, Finding, FindingRow
 from sitegrove_cypher.library import named_query
 from sitegrove_loaders.records import Progress
 
-MAX_ROWS = 5000  # of one query; a report has to fit in an e-mail
+MAX_ROWS = 5000  # of one table; a report has to fit in an e-mail
 
-# The summary shows the first five of these that have rows, so the gravest come first.
-_PROBLEMS = {
-    "broken": "Broken links",
-    "orphans": "Orphan pages",
-    "redirects": "Redirect chains",
-    "indexing": "Indexing conflicts",
-    "duplicates": "Duplicate pages",
-    "buried": "Buried pages",
-    "weak": "Weakly linked pages",
-    "breadcrumbs": "Faulty breadcrumbs",
-    "doubtful": "Doubtful parents",
-    "gaps": "Gaps in linking",
-    "off-topic": "Off-topic pages",
-    "anchors": "Empty or generic anchors",
-    "languages": "Missing translations",
-    "shape": "Ill-shaped sections",
-}
 _OVERVIEWS = {
     "sections": "Sections",
     "about": "Subjects of sections",
     "subsites": "Sub-sites",
-    "equity": "Link weight",
-    "flows": "Links between sections",
-    "disagree": "Where the trees differ",
     "topic-forest": "Topics",
+    "equity": "Link weight",
+    "doubtful": "Doubtful parents",
+    "disagree": "Where the trees differ",
 }
 
 # Runs Cypher with parameters, and gives the columns and the rows.
 Ask = Callable[[str, Mapping[str, object]], tuple[list[str], list[list[Any]]]]
 
 
-def findings_data(site: str, ask: Ask, progress: Progress) -> dict[str, object]:
-    findings = []
-    for name, title in (_PROBLEMS | _OVERVIEWS).items():
-        progress(f"Querying {name}")
-        query = named_query(name)
-        [[total, rows]] = ask(query.packed(MAX_ROWS), query.defaults | {"site": site})[1]
-        columns = query.columns
-        # Such as search clicks, when no Search Console file was given.
-        kept = [n for n in range(len(columns)) if any(row[n] is not None for row in rows)]
-        findings.append(
-            {
-                "name": name,
-                "title": title,
-                "problem": name in _PROBLEMS,
-                "question": query.question,
-                "cypher": query.filled({"site": site}),
-                "command": shlex.join(["sitegrove", "query", name, "--site", site]),
-                "columns": [columns[n] for n in kept],
-                "rows": [[row[n] for n in kept] for row in rows],
-                "total": total,
-            }
-        )
-    return {"findings": findings}
+def findings_data(site: str, audit: Audit, ask: Ask, progress: Progress) -> dict[str, object]:
+    return {
+        "findings": [_finding(site, finding) for finding in audit.findings],
+        "unjudged": list(audit.unjudged.items()),
+        "overviews": [_overview(site, name, ask, progress) for name in _OVERVIEWS],
+    }
+
+
+def _finding(site: str, finding: Finding) -> dict[str, object]:
+    columns = [field.name for field in fields(FindingRow)]
+    rows = [[getattr(row, column) for column in columns] for row in finding.rows[:MAX_ROWS]]
+    return {
+        "name": finding.finding,
+        "title": finding.title,
+        "severity": finding.severity,
+        "statement": finding.statement,
+        "why": finding.why,
+        "advice": finding.advice,
+        "pages": finding.pages,
+        "command": shlex.join(["sitegrove", "audit", site, "--json"]),
+        **_table(columns, rows, len(finding.rows)),
+    }
+
+
+def _overview(site: str, name: str, ask: Ask, progress: Progress) -> dict[str, object]:
+    progress(f"Querying {name}")
+    query = named_query(name)
+    [[total, rows]] = ask(query.packed(MAX_ROWS), query.defaults | {"site": site})[1]
+    return {
+        "name": name,
+        "title": _OVERVIEWS[name],
+        "question": query.question,
+        "cypher": query.filled({"site": site}),
+        "command": shlex.join(["sitegrove", "query", name, "--site", site]),
+        **_table(query.columns, rows, total),
+    }
+
+
+def _table(columns: Sequence[str], rows: list[list[Any]], total: int) -> dict[str, object]:
+    """Without the empty columns, such as search clicks when no figures were given."""
+    kept = [n for n in range(len(columns)) if any(row[n] not in (None, "", ()) for row in rows)]
+    return {
+        "columns": [columns[n] for n in kept],
+        "rows": [[row[n] for n in kept] for row in rows],
+        "total": total,
+    }

@@ -12,10 +12,6 @@ import numpy as np
 _ALIGNMENT = 4  # a browser's Int32Array must start at a multiple of this
 
 
-def pack_bytes(content: bytes) -> str:
-    return base64.b64encode(gzip.compress(content, compresslevel=6, mtime=0)).decode()
-
-
 def pack_data(data: Mapping[str, object]) -> str:
     """A JSON header after its length, then the NumPy arrays. `scripts/data.js` reads it."""
     values: dict[str, object] = {}
@@ -29,7 +25,8 @@ def pack_data(data: Mapping[str, object]) -> str:
         else:
             values[name] = value
     header = _aligned(msgspec.json.encode([values, places]))
-    return pack_bytes(len(header).to_bytes(4, "little") + header + arrays)
+    content = len(header).to_bytes(4, "little") + header + arrays
+    return base64.b64encode(gzip.compress(content, compresslevel=6, mtime=0)).decode()
 
 
 def _aligned(content: bytes) -> bytes:

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from pathlib import PureWindowsPath
+from urllib.parse import unquote
+
 import numpy as np
 from numpy.typing import NDArray
 
 from sitegrove.analysis.documents import find_documents
-from sitegrove.analysis.sections import short_titles
+from sitegrove.analysis.sections import page_names
 from sitegrove.analysis.verdict import judge
 from sitegrove.output.explanation import EVIDENCE_WORDS
-from sitegrove.output.report.trees import folder_tree, trail_tree
+from sitegrove.output.report.trees import folder_tree, logical_tree, trail_tree
 from sitegrove.results import Snapshot
 from sitegrove.results.arrays import Floats, Ints
 from sitegrove.results.structure import Role
@@ -25,14 +29,23 @@ _PAGE_DOMAINS = 3
 _SECTION_DOMAINS = 5
 
 
-def site_data(snapshot: Snapshot) -> dict[str, object]:
-    """What the Summary, Tree, Sections and Flows views and the page panel show."""
+def site_data(snapshot: Snapshot, misfits: Iterable[str]) -> dict[str, object]:
+    """What the Summary, Tree, Sections and Flows views and the page panel show.
+
+    `misfits` are the URLs of the pages that are on another subject than their section.
+    """
+    misfit = np.zeros(len(snapshot.capture.pages), np.bool_)
+    misfit[[page for page in map(snapshot.capture.find, misfits) if page is not None]] = True
+    parent, labels, nodes = logical_tree(snapshot)
     return {
         "site": _overview(snapshot),
         **_pages(snapshot),
         **_trees(snapshot),
         **_links(snapshot),
-        **_subjects(snapshot),
+        **_subjects(snapshot, nodes),
+        "logicalParent": parent,
+        "logicalLabels": labels,
+        "misfit": misfit,
         "documents": [
             {"url": document.url, "title": document.title, "section": document.section}
             for document in find_documents(snapshot)
@@ -42,21 +55,28 @@ def site_data(snapshot: Snapshot) -> dict[str, object]:
 
 def _overview(snapshot: Snapshot) -> dict[str, object]:
     capture, origin = snapshot.capture, snapshot.capture.origin
-    template = capture.page_links["template"]
+    links = capture.page_links
+    in_content = int((~links["template"] & (links["region"] == Region.CONTENT)).sum())
     return {
-        "title": capture.pages[capture.root].head.title or snapshot.site,
+        "title": snapshot.analysis.sections.sections[0].title or snapshot.site,
         "snapshot": snapshot.id,
         "root": capture.root,
         "prefix": origin.scope.prefix,
         "source": origin.kind,
-        "location": origin.location,
+        "location": _without_folders(origin.location),
         "takenAt": origin.taken_at,
         "partial": origin.partial,
         "robotsIgnored": origin.robots_ignored,
         "notes": origin.notes,
-        "contentLinks": int((~template).sum()),
-        "templateLinks": int(template.sum()),
+        "checksLinks": origin.checks_links,
+        "contentLinks": in_content,
+        "links": len(links),
     }
+
+
+def _without_folders(location: str) -> str:
+    """A report is handed on, and the reader has no business with its author's disk."""
+    return location if "://" in location else PureWindowsPath(location).name  # takes / and \\
 
 
 def _failed(capture: Capture) -> list[int]:
@@ -66,15 +86,13 @@ def _failed(capture: Capture) -> list[int]:
 
 def _pages(snapshot: Snapshot) -> dict[str, object]:
     capture, analysis = snapshot.capture, snapshot.analysis
-    titles, roles = short_titles(capture), list(Role)
-    for section in analysis.sections.sections:
-        titles[section.page] = section.title
+    titles, roles = list(page_names(capture, analysis.tree)), list(Role)
+    for page, section in analysis.sections.headed_by().items():
+        titles[page] = analysis.sections.sections[section].title
     status = np.zeros(len(titles), dtype=np.uint8)
     broken = capture.links["source"][np.isin(capture.links["target"], _failed(capture))]
     status[broken] = _STATUSES.index("broken")
-    for number, page in enumerate(capture.pages):
-        if page.head.noindex or capture.find(page.head.canonical) not in (None, number):
-            status[number] = _STATUSES.index("unindexed")
+    status[[not page.indexable for page in capture.pages]] = _STATUSES.index("unindexed")
     status[analysis.tree.unlinked & (analysis.tree.parent >= 0)] = _STATUSES.index("unlinked")
     return {
         "addresses": capture.addresses,
@@ -83,6 +101,13 @@ def _pages(snapshot: Snapshot) -> dict[str, object]:
             for address, resource in enumerate(capture.resources, len(titles))
         ],
         "titles": titles,
+        "fullTitles": [page.head.title for page in capture.pages],
+        "aliases": {
+            number: unquote(" ".join(url[url.index("/", 8) :] for url in page.aliases))
+            for number, page in enumerate(capture.pages)
+            if page.aliases
+        },
+        "tags": {},
         "words": np.array([page.words for page in capture.pages]),
         "roles": roles,
         "role": np.array([roles.index(role) for role in analysis.roles], dtype=np.uint8),
@@ -137,10 +162,10 @@ def _arrivals(capture: Capture, depth: Ints) -> Ints:
     return arrival
 
 
-def _subjects(snapshot: Snapshot) -> dict[str, object]:
+def _subjects(snapshot: Snapshot, nodes: list[int]) -> dict[str, object]:
     analysis = snapshot.analysis
     subjects, sections = analysis.subjects, analysis.sections.sections
-    domains, heads = subjects.domains, [section.page for section in sections]
+    domains = subjects.domains
 
     def subject_of(scores: Floats) -> int:
         verdict = judge(scores, domains, analysis.settings)
@@ -148,12 +173,9 @@ def _subjects(snapshot: Snapshot) -> dict[str, object]:
             return domains.index(verdict.domain)
         return _MIXED if verdict.kind == "mixed" else _UNKNOWN
 
-    section_subject = np.array([subject_of(scores) for scores in subjects.accumulated[heads]])
-    own_subject, expected = subjects.own.argmax(axis=1), section_subject[analysis.sections.section]
-    misfit = (expected >= 0) & (own_subject != expected)
-    misfit[misfit] = [subject_of(scores) >= 0 for scores in subjects.own[misfit]]
+    own_top, own_scores = _leaders(subjects.own, _PAGE_DOMAINS)
     top, scores = _leaders(subjects.merged, _PAGE_DOMAINS)
-    section_top, section_scores = _leaders(subjects.accumulated[heads], _SECTION_DOMAINS)
+    section_top, section_scores = _leaders(analysis.section_scores, _SECTION_DOMAINS)
     scored = subjects.merged.max(axis=1) > analysis.settings.verdict_floor
     strength = subjects.own.max(axis=1) * subjects.weight
     subsite = np.full(len(top), -1)
@@ -164,17 +186,17 @@ def _subjects(snapshot: Snapshot) -> dict[str, object]:
         "subject": np.where(scored, top[:, 0], _UNKNOWN),
         "topDomains": top,
         "topScores": scores,
-        "ownSubject": own_subject,
+        "ownDomains": own_top,
+        "ownScores": own_scores,
         "ownStrength": _percent(strength / (strength.max() or 1)),
-        "misfit": misfit,
         "sections": [
             {
-                "page": section.page,
+                "node": nodes[n],
                 "title": section.title,
                 "parent": section.parent,
                 "pages": section.pages,
                 "terms": subjects.terms[n],
-                "subject": int(section_subject[n]),
+                "subject": subject_of(analysis.section_scores[n]),
                 "topDomains": section_top[n].tolist(),
                 "topScores": section_scores[n].tolist(),
             }

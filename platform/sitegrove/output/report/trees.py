@@ -1,4 +1,4 @@
-"""The breadcrumb and folder trees, as arrays of parents that share the logical tree's root.
+"""The logical, breadcrumb and folder trees, as arrays of parents with one root.
 
 Nodes past the pages are no pages, and have labels.
 """
@@ -12,6 +12,19 @@ import numpy as np
 from sitegrove.analysis.trees import children_of, subtree
 from sitegrove.results import Snapshot
 from sitegrove.results.arrays import Ints
+
+
+def logical_tree(snapshot: Snapshot) -> tuple[Ints, list[str], list[int]]:
+    """With a node for each section that has no page. The last list has each section's node."""
+    tree, sections = snapshot.analysis.tree, snapshot.analysis.sections.sections
+    groups = [section for section in sections if section.groups]
+    node = {(g.page, g.groups): n for n, g in enumerate(groups, len(tree.parent))}
+    above = [node.get((group.page, group.groups[:-1]), group.page) for group in groups]
+    parent = np.r_[tree.parent, above].astype(np.int32)
+    for page, names in tree.groups.items():
+        parent[page] = node.get((int(parent[page]), names), parent[page])
+    nodes = [node.get((section.page, section.groups), section.page) for section in sections]
+    return parent, [group.title for group in groups], nodes
 
 
 def trail_tree(snapshot: Snapshot) -> tuple[Ints, list[str]]:

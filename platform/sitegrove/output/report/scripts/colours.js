@@ -16,6 +16,9 @@ const HUES = [
 ];
 const [GREEN, AMBER, BLUE, RED, VIOLET] = HUES;
 const GREY = "#c3c7bf";
+const SAND = "#eadfc3";
+const SLATE = "#9fb0bd";
+const NO_PAGE = ["No page of its own", "#e9ece6", 200];
 const MIXED = -1; // a subject is one of these two, or numbers `data.domains`
 const UNKNOWN = -2;
 
@@ -26,7 +29,10 @@ const subjectRanks = once(() => {
   return [...pages.keys()].sort((one, other) => pages[other] - pages[one]);
 });
 
-const subjectColour = (subject) => HUES[subjectRanks().indexOf(subject)] ?? GREY;
+function subjectColour(subject) {
+  if (subject < 0) return subject === MIXED ? SAND : GREY;
+  return HUES[subjectRanks().indexOf(subject)] ?? SLATE;
+}
 
 function subjectName(subject) {
   if (subject >= 0) return spoken(data.domains[subject]);
@@ -53,16 +59,17 @@ const DEPTH_COLOURS = ["#4fae93", "#7cc4a0", "#b1d9a8", "#e6e3a0", "#f3c983", "#
 const STATUSES = {
   fine: ["Fine", "#b7dcc4"],
   broken: ["Has a broken link", AMBER],
-  unindexed: ["Noindex, or canonical elsewhere", VIOLET],
+  unindexed: ["Not indexable", VIOLET],
   unlinked: ["No link leads here", RED],
 };
 
 /** Each gives a page's `[label, colour, place in the legend]`. */
 const COLOURINGS = {
   subject(page) {
-    const section = data.sections[data.section[page]];
-    const subject = section.page === page ? section.subject : data.subject[page];
-    const rank = subject >= 0 ? subjectRanks().indexOf(subject) : 99;
+    const subject = sectionHeadedBy(page)
+      ? data.sections[data.section[page]].subject
+      : data.subject[page];
+    const rank = subject >= 0 ? subjectRanks().indexOf(subject) : data.domains.length - subject;
     const rare = subject >= 0 && rank >= HUES.length;
     return [rare ? "Other subjects" : subjectName(subject), subjectColour(subject), rank];
   },
@@ -79,13 +86,13 @@ const COLOURINGS = {
   },
 };
 
-function legend(colouring) {
-  const keys = new Map();
-  for (let page = 0; page < pageCount; page++) {
-    const key = colouring(page);
-    keys.set(key[0], key);
-  }
-  const sorted = [...keys.values()].sort((one, other) => one[2] - other[2]);
+/** The entries that some nodes need, in the legend's order. */
+function legendKeys(nodes, keyOf) {
+  const keys = new Map(nodes.map(keyOf).map((key) => [key[0], key]));
+  return [...keys.values()].sort((one, other) => one[2] - other[2]);
+}
+
+function legend(keys) {
   const entry = ([label, colour]) => el("li.chip", swatch(colour), label);
-  return el("ul.legend", { "aria-label": "Legend" }, sorted.map(entry));
+  return el("ul.legend", { "aria-label": "Legend" }, keys.map(entry));
 }

@@ -27,6 +27,14 @@ const percent = (share) => `${Math.round(share * 100)}%`;
 const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const spoken = (name) => capitalized(name.replaceAll("_", " ").replace(/\burl/, "URL"));
 
+/** Text as a search compares it: without letter case, accents, or the two kinds of apostrophe. */
+const folded = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f\u00ad]/g, "")
+    .replace(/[‘’]/g, "'")
+    .toLowerCase();
+
 function day(timestamp) {
   const date = new Date(timestamp);
   if (Number.isNaN(date.getTime())) return "an unknown date";

@@ -88,10 +88,33 @@ function correctionPart(page) {
   );
 }
 
+/** A misfit is known by its own text, so that comes first. Its neighbours may outweigh it. */
+function subjectPart(page) {
+  const width = data.topDomains.length / pageCount;
+  const bars = (...columns) =>
+    subjectBars(...columns.map((column) => column.subarray(width * page, width * (page + 1))));
+  const merged = bars(data.topDomains, data.topScores);
+  if (!data.misfit[page]) return card("Subject", merged);
+  return card(
+    "Subject",
+    el("p.notice", `It does not fit its section. ${misfitWords(page)}.`),
+    el("p.note", "By its own text"),
+    bars(data.ownDomains, data.ownScores),
+    el("p.note", "With the pages that it is linked with"),
+    merged,
+  );
+}
+
+function misfitWords(page) {
+  const [own, around] = [ownSubject(page), data.sections[data.section[page]].subject];
+  return `${subjectName(own)}, among pages on ${subjectName(around).toLowerCase()}`;
+}
+
+const ownSubject = (page) => data.ownDomains[(data.ownDomains.length / pageCount) * page];
+
 function pagePanel(page) {
   const chip = ([label, colour]) => el("span.chip", swatch(colour), label);
-  const width = data.topDomains.length / pageCount;
-  const own = (column) => column.subarray(width * page, width * (page + 1));
+  const tree = TREES.logical();
   const close = {
     type: "button",
     "aria-label": "Close the page panel",
@@ -100,7 +123,9 @@ function pagePanel(page) {
   const subsite = data.subsites[data.subsite[page]];
   return [
     el("button.icon.close", close, "×"),
-    crumbs(TREES.logical().path(page).slice(0, -1), (node) => pageLink(node)),
+    crumbs(tree.path(page).slice(0, -1), (node) =>
+      isPage(node) ? pageLink(node) : tree.label(node),
+    ),
     el("h1", { dir: "auto" }, titleOf(page)),
     el("p.url", outsideLink(data.addresses[page], data.addresses[page])),
     el(
@@ -111,11 +136,13 @@ function pagePanel(page) {
     facts([
       ["Section", sectionLink(data.section[page])],
       ["Sub-site", subsite && pageLink(subsite.root)],
+      ["Tags", data.tags[page]?.join(", ")],
       ["Main text", counted(data.words[page], "word")],
-      ["Tree", el("a", { href: addressOf("tree", { page }) }, "Show this page there")],
+      ["Tree", el("a", { href: addressOf("tree", { show: page }) }, "Show this page there")],
     ]),
-    parentPart(page),
-    card("Subject", subjectBars(own(data.topDomains), own(data.topScores))),
+    data.misfit[page]
+      ? [subjectPart(page), parentPart(page)]
+      : [parentPart(page), subjectPart(page)],
     routePart(page),
     linksPart(
       "Links in",

@@ -8,18 +8,31 @@ function cellText(value) {
   return value?.constructor === Object ? JSON.stringify(value) : String(value ?? "");
 }
 
-/** A value as a cell shows it. An address of one of the pages opens its panel. */
-function cellContent(value) {
+const LISTED_ITEMS = 5;
+const isAddress = (text) => /^https?:\/\/\S+$/.test(text);
+
+/** A value as a cell spells it, which is what a filter looks in. */
+function shownText(value) {
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value === "number") {
     return Math.abs(value) < 1 ? String(Number(value.toPrecision(3))) : figure(value);
   }
+  if (Array.isArray(value)) return value.map(shownText).join(", ");
+  const text = cellText(value);
+  return isAddress(text) ? shortUrl(text) : text;
+}
+
+/** A value in a cell. An address of one of the pages opens its panel. */
+function cellContent(value) {
   if (Array.isArray(value)) {
-    const items = value.slice(0, 5).map((item, at) => [at > 0 && ", ", cellContent(item)]);
-    return [items, value.length > 5 && ` and ${figure(value.length - 5)} more`];
+    const inLines = isAddress(value[0]);
+    const draw = (item, at) =>
+      inLines ? el("div", cellContent(item)) : [at > 0 && ", ", cellContent(item)];
+    const left = value.length - LISTED_ITEMS;
+    return [value.slice(0, LISTED_ITEMS).map(draw), left > 0 && ` and ${figure(left)} more`];
   }
   const text = cellText(value);
-  if (!/^https?:\/\/\S+$/.test(text)) return text;
+  if (!isAddress(text)) return shownText(value);
   const page = pageNumbers().get(text);
   const label = shortUrl(text)
     .split(/(?<=.[/_])/)
@@ -46,13 +59,14 @@ function compareCells(one, other) {
 
 /** `name` names the CSV file. `draw` maps columns to functions of `(value, row)`. */
 function dataTable({ name, columns, rows, draw = {}, tools = [] }) {
-  const state = { rows, start: 0, column: -1, direction: 1 };
+  const state = { rows, wanted: "", start: 0, column: -1, direction: 1 };
   const isNumber = (_, column) => rows.some((row) => typeof row[column] === "number");
   const classes = columns.map((...column) => (isNumber(...column) ? ".number" : ""));
   const body = el("tbody");
   const range = el("span", { role: "status" });
-  const previous = button("Previous", () => show(state.start - TABLE_PAGE));
-  const next = button("Next", () => show(state.start + TABLE_PAGE));
+  const turn = (by) => (event) => event.target.ariaDisabled || show(state.start + by);
+  const previous = button("Previous", turn(-TABLE_PAGE));
+  const next = button("Next", turn(TABLE_PAGE));
   const filter = el("input", {
     type: "search",
     placeholder: "Filter rows",
@@ -66,7 +80,9 @@ function dataTable({ name, columns, rows, draw = {}, tools = [] }) {
       button(spoken(title), () => sortBy(column)),
     ),
   );
-  const rowTexts = once(() => rows.map((row) => cellText(row).toLowerCase()));
+  const textOf = (value, column, row) =>
+    draw[columns[column]] ? drawCell(value, column, row).textContent : shownText(value);
+  const rowTexts = once(() => rows.map((row) => folded(row.map(textOf).join("\n"))));
 
   function sortBy(column) {
     state.direction = state.column === column ? -state.direction : 1;
@@ -78,7 +94,7 @@ function dataTable({ name, columns, rows, draw = {}, tools = [] }) {
 
   function select() {
     const { column, direction } = state;
-    const wanted = filter.value.trim().toLowerCase();
+    const wanted = (state.wanted = folded(shownText(filter.value.trim())));
     state.rows = rows.filter((_, at) => !wanted || rowTexts()[at].includes(wanted));
     if (column >= 0)
       state.rows.sort((one, other) => direction * compareCells(one[column], other[column]));
@@ -86,8 +102,13 @@ function dataTable({ name, columns, rows, draw = {}, tools = [] }) {
   }
 
   function drawCell(value, column, row) {
+    if (Array.isArray(value) && state.wanted) {
+      // A long list is cut, so the items that the filter found come first.
+      const found = (item) => folded(shownText(item)).includes(state.wanted);
+      value = [...value.filter(found), ...value.filter((item) => !found(item))];
+    }
     const content = (draw[columns[column]] ?? cellContent)(value, row);
-    return el(`td${classes[column]}`, content);
+    return el(`td${classes[column]}`, { "data-column": spoken(columns[column]) }, content);
   }
 
   function show(start) {
@@ -101,8 +122,9 @@ function dataTable({ name, columns, rows, draw = {}, tools = [] }) {
     range.textContent = counted(total, "row");
     if (total > TABLE_PAGE)
       range.prepend(`${figure(start + 1)} to ${figure(start + shown.length)} of `);
-    previous.disabled = start === 0;
-    next.disabled = start + TABLE_PAGE >= total;
+    // A button that is really disabled would drop the focus.
+    previous.ariaDisabled = start === 0 ? "true" : null;
+    next.ariaDisabled = start + TABLE_PAGE >= total ? "true" : null;
     previous.hidden = next.hidden = total <= TABLE_PAGE;
   }
 

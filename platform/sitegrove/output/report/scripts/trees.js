@@ -51,7 +51,7 @@ function treeOfPages(parent, labels = [], weight = (node) => Number(isPage(node)
 }
 
 const TREES = {
-  logical: once(() => treeOfPages(data.parent)),
+  logical: once(() => treeOfPages(data.logicalParent, data.logicalLabels)),
   breadcrumb: once(() => treeOfPages(data.trailParent, data.trailLabels)),
   folder: once(() => treeOfPages(data.folderParent, data.folderLabels)),
 };

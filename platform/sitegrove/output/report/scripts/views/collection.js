@@ -1,7 +1,7 @@
-// Collection: many sites by subject and date, and the links between them.
+// Collection: many sites side by side, and the links between them.
 
 function collectionView(options) {
-  const { sites, links } = data.collection;
+  const { sites, structure, findings, links } = data.collection;
   const subjectOf = (row) => row[sites.columns.indexOf("subject")];
   const tally = new Map();
   for (const row of sites.rows) tally.set(subjectOf(row), (tally.get(subjectOf(row)) ?? 0) + 1);
@@ -9,7 +9,8 @@ function collectionView(options) {
   const named = subjects
     .map(([name]) => name)
     .filter((name) => !["mixed", "unknown"].includes(name));
-  const colourOf = (name) => HUES[named.indexOf(name)] ?? GREY;
+  const colourOf = (name) =>
+    ({ mixed: SAND, unknown: GREY })[name] ?? HUES[named.indexOf(name)] ?? SLATE;
   const tile = ([subject, amount]) => [
     amount,
     [swatch(colourOf(subject)), " ", spoken(subject)],
@@ -19,6 +20,7 @@ function collectionView(options) {
     (row) => !tally.has(options.subject) || subjectOf(row) === options.subject,
   );
   const names = new Set(rows.map(([name]) => name));
+  const isShown = ([name]) => names.has(name);
   const between = links.rows.filter(([from, to]) => names.has(from) || names.has(to));
   const draw = {
     site: (name) =>
@@ -36,6 +38,11 @@ function collectionView(options) {
       ),
       figures([[sites.rows.length, "All sites", addressOf("collection")], ...subjects.map(tile)]),
       card("Sites", dataTable({ ...sites, rows, draw })),
+      card("Structure", dataTable({ ...structure, rows: structure.rows.filter(isShown), draw })),
+      card(
+        "Findings, in pages",
+        dataTable({ ...findings, rows: findings.rows.filter(isShown), draw }),
+      ),
       card(
         "Links between sites",
         between.length ? dataTable({ ...links, rows: between }) : empty("None links to another."),

@@ -1,12 +1,28 @@
-// Findings: the answers of the named queries.
+// Findings: what the audit found, and tables that describe the site.
 
-function findingDetail(finding) {
-  const { name, title, question, cypher, columns, rows, total, command } = finding;
-  const copy = copyButton("Copy Cypher", cypher);
+const SEVERITIES = { error: RED, warning: AMBER, notice: BLUE };
+const PRINTED_ROWS = 10;
+
+const severityMark = (severity) =>
+  el("span.mark", { style: `background:${SEVERITIES[severity]}` }, severity);
+
+function explanation({ statement, why, advice }) {
+  return [
+    el("p.statement", statement),
+    facts([
+      ["Why", why],
+      ["What to do", advice],
+    ]),
+  ];
+}
+
+function tableDetail(table) {
+  const { name, title, question, cypher, columns, rows, total, command, severity } = table;
+  const copy = cypher && copyButton("Copy Cypher", cypher);
   return el(
     "div.detail",
-    el("h2.title", title),
-    el("p.lede", question),
+    el("h2.title", title, " ", severity && severityMark(severity)),
+    severity ? explanation(table) : el("p.lede", question),
     total > rows.length &&
       el(
         "p.notice",
@@ -16,49 +32,66 @@ function findingDetail(finding) {
     rows.length
       ? dataTable({ name, columns, rows, tools: copy })
       : [empty("Nothing found."), el("div.toolbar", copy)],
-    el("details", el("summary", "The query"), el("pre", { tabindex: 0 }, cypher)),
+    cypher && el("details", el("summary", "The query"), el("pre", { tabindex: 0 }, cypher)),
   );
 }
 
-function findingsView(options) {
-  const { findings } = data;
-  const chosen =
-    findings.find(({ name }) => name === options.query) ?? findings.find(({ rows }) => rows.length);
-  const entry = (finding) =>
+/** The kinds of finding that this snapshot cannot settle. Silence would read as "none". */
+function unjudgedPart() {
+  const line = ([title, reason]) => el("li", el("b", `${title}: `), reason);
+  return data.unjudged.length > 0 && card("Not checked", el("ul.rows", data.unjudged.map(line)));
+}
+
+/** Every finding with its first rows, for paper. */
+function printedFindings() {
+  const part = (finding) =>
     el(
-      finding.rows.length ? "a" : "a.quiet",
-      {
-        id: `query-${finding.name}`,
-        href: addressOf("findings", { query: finding.name }),
-        "aria-current": finding === chosen ? "true" : null,
-      },
-      el("span", finding.title),
-      el("span.number", figure(finding.total)),
+      "section.printed-finding",
+      el("h2.title", finding.title, " ", severityMark(finding.severity)),
+      explanation(finding),
+      dataTable({ ...finding, rows: finding.rows.slice(0, PRINTED_ROWS) }),
+      finding.total > PRINTED_ROWS &&
+        el("p.note", `The first ${PRINTED_ROWS} of ${counted(finding.total, "row")}.`),
     );
-  const group = (title, problem) => [
-    el("h2", title),
-    findings.filter((one) => one.problem === problem).map(entry),
-  ];
+  return el("div.printed", data.findings.map(part));
+}
+
+function findingsView(options) {
+  const tables = [...data.findings, ...data.overviews];
+  const chosen =
+    tables.find(({ name }) => name === options.query) ?? tables.find(({ rows }) => rows.length);
+  const entry = (table) =>
+    el(
+      table.rows.length ? "a" : "a.quiet",
+      {
+        id: `query-${table.name}`,
+        href: addressOf("findings", { query: table.name }),
+        "aria-current": table === chosen ? "true" : null,
+      },
+      el("span", table.title),
+      el("span.number", figure(table.pages ?? table.total)),
+    );
+  const group = (title, members) => members.length > 0 && [el("h2", title), members.map(entry)];
+  const ofSeverity = (severity) =>
+    group(
+      `${capitalized(severity)}s, in pages`,
+      data.findings.filter((finding) => finding.severity === severity),
+    );
+  const menu = el(
+    "nav.pane.menu",
+    { "aria-label": "Findings" },
+    Object.keys(SEVERITIES).map(ofSeverity),
+    group("To know", data.overviews),
+  );
   return {
     content: [
-      heading(
-        "Findings",
-        "Each table is the answer of a named query, which you can run again in Neo4j Browser.",
-      ),
-      el(
-        "div.columns.menu-first",
-        el(
-          "nav.pane.menu",
-          { "aria-label": "Queries" },
-          group("To check", true),
-          group("To know", false),
-        ),
-        chosen ? findingDetail(chosen) : empty("No query has an answer."),
-      ),
+      heading("Findings", "The gravest come first. Each row is one thing to mend."),
+      el("div.columns.menu-first", menu, chosen ? tableDetail(chosen) : empty("Nothing found.")),
+      unjudgedPart(),
     ],
     draw() {
-      const current = document.querySelector(".menu [aria-current]"); // on a phone, the menu scrolls
-      if (current) current.parentElement.scrollTop = current.offsetTop - 80;
+      const current = menu.querySelector("[aria-current]"); // on a phone, the menu scrolls
+      if (current) menu.scrollTop = current.offsetTop - 80;
     },
   };
 }

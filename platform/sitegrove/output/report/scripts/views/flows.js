@@ -90,13 +90,13 @@ function flowLinks(title, links) {
 
 function flowsView(options) {
   const at = numberIn(options.at, data.sections.length, 0);
-  const choices = { content: "In content", all: "With template links" };
+  const choices = { content: "In content", all: "With menus and footers" };
   const links = nameIn(options.links, choices);
   const [groups, groupOf] = flowGroups(at);
   const counts = new Int32Array(groups.length ** 2);
   const chosen = numberIn(options.cell, counts.length, -1);
   const inChosen = linksWhere((source, target, link) => {
-    if (target >= pageCount || (links === "content" && isTemplate(link))) return false;
+    if (target >= pageCount || (links === "content" && !inContent(link))) return false;
     const cell = groupOf[source] * groups.length + groupOf[target];
     counts[cell]++;
     return cell === chosen;

@@ -13,13 +13,10 @@ function typicalPages(pages, subject) {
 }
 
 function misfits(pages) {
-  const expected = (page) => data.sections[data.section[page]].subject;
   const strays = pages.filter((page) => data.misfit[page]);
   strays.sort((one, other) => data.ownStrength[other] - data.ownStrength[one]);
-  const words = (page) =>
-    `${subjectName(data.ownSubject[page])}, among pages on ${subjectName(expected(page)).toLowerCase()}`;
   if (!strays.length) return empty("No page is clearly on another subject than its section.");
-  return growingList(strays, (page) => pageRow(page, words(page)), 5);
+  return growingList(strays, (page) => pageRow(page, misfitWords(page)), 5);
 }
 
 function subsitesPart(pages) {
@@ -51,8 +48,8 @@ function documentsPart(at) {
 }
 
 function sectionDetail(at) {
-  const { page, title, pages: size, terms, subject, topDomains, topScores } = data.sections[at];
-  const pages = TREES.logical().subtree(page);
+  const { node, title, pages: size, terms, subject, topDomains, topScores } = data.sections[at];
+  const pages = TREES.logical().subtree(node).filter(isPage);
   const hasSections = sectionTree().children(at).length > 0;
   return el(
     "div.detail",
@@ -61,8 +58,8 @@ function sectionDetail(at) {
     el(
       "p.chips",
       subjectChip(subject),
-      el("a", { href: addressOf("tree", { at: page }) }, counted(size, "page")),
-      pageLink(page, "Center page"),
+      el("a", { href: addressOf("tree", { at: node }) }, counted(size, "page")),
+      isPage(node) && pageLink(node, "Center page"),
       hasSections && sectionLink(at, "Flows", "flows"),
     ),
     el(
@@ -98,7 +95,10 @@ function sectionsView(options) {
   outline.unfold(24);
   return {
     content: [
-      heading("Sections", "A section is a center page with everything under it."),
+      heading(
+        "Sections",
+        "A section is a center page, or a group in a menu, with all that lies under it.",
+      ),
       el("div.columns.narrow-first", el("div.pane.sticky", outline.element), sectionDetail(at)),
     ],
     draw: () => outline.reveal(at),

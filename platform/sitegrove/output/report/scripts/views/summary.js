@@ -1,4 +1,4 @@
-// Summary: the source, the main figures, five findings and the top sections.
+// Summary: what to mend first, the main figures, the sections and the source.
 
 const SOURCE_NAMES = {
   crawl: "Crawl",
@@ -19,39 +19,61 @@ function verdictSentence() {
   return `A site of mixed subjects, with sub-sites on ${new Intl.ListFormat("en-GB").format(names)}.`;
 }
 
-/** The sections directly under one, with size, terms and subject. */
-function sectionRows(above, step) {
-  const sections = sectionTree().children(above);
-  const row = (number) => {
-    const { page, pages, terms, subject } = data.sections[number];
-    const size = el(
-      "a.number",
-      { href: addressOf("tree", { at: page }), title: "Show in the tree" },
-      figure(pages),
+/** The largest sections directly under one, and rows for the rest, so that they add up to it. */
+function sectionRows(above, most) {
+  const tree = sectionTree();
+  const { node, pages: whole } = data.sections[above];
+  const sum = (sections) => sections.reduce((total, number) => total + tree.size[number], 0);
+  const children = tree.children(above);
+  const shown = children.slice(0, children.length > most + 1 ? most : most + 1);
+  const [smaller, own] = [children.slice(shown.length), whole - sum(children)];
+  const row = (name, note, pages, at, subject) =>
+    el(
+      "li.section-row",
+      el("div", name, el("small", { dir: "auto" }, note)),
+      subject === undefined ? el("span") : subjectChip(subject),
+      meter(pages / whole, subject === undefined ? GREY : subjectColour(subject)),
+      el("a.number", { href: addressOf("tree", { at }), title: "Show in the tree" }, figure(pages)),
     );
-    return el(
-      "div.section-row",
-      el("div", sectionLink(number), el("small", { dir: "auto" }, terms.slice(0, 5).join(" · "))),
-      subjectChip(subject),
-      meter(pages / data.sections[sections[0]].pages, subjectColour(subject)),
-      size,
-    );
+  const sectionRow = (number) => {
+    const { node: at, pages, terms, subject } = data.sections[number];
+    return row(sectionLink(number), terms.slice(0, 5).join(" · "), pages, at, subject);
   };
-  return sections.length
-    ? growingList(sections, row, step)
-    : empty("No sections lie under this one.");
+  const names = smaller.slice(0, 5).map(tree.label).join(" · ");
+  const rest = sectionLink(above, counted(smaller.length, "smaller section"));
+  return el(
+    "ul.rows",
+    shown.map(sectionRow),
+    smaller.length > 0 && row(rest, names, sum(smaller), node),
+    own > 0 && row(above ? "Its own pages" : "In no section", rolesOf(above), own, node),
+  );
 }
 
+/** Such as "1 center · 40 index", for the pages that lie in a section itself. */
+function rolesOf(section) {
+  const amounts = data.roles.map(() => 0);
+  data.section.forEach((inner, page) => inner === section && amounts[data.role[page]]++);
+  const parts = amounts.map((amount, role) => amount && `${figure(amount)} ${data.roles[role]}`);
+  return parts.filter(Boolean).join(" · ");
+}
+
+const TOP_FINDINGS = 5;
+
 function topFindings() {
-  const found = data.findings.filter((finding) => finding.problem && finding.rows.length);
-  const line = (finding) =>
+  const line = ({ name, severity, statement, advice }) =>
     el(
       "a.finding",
-      { href: addressOf("findings", { query: finding.name }) },
-      el("strong", figure(finding.total)),
-      el("span", el("b", finding.title), el("small", finding.question)),
+      { href: addressOf("findings", { query: name }) },
+      severityMark(severity),
+      el("span", el("b", statement), el("small", advice)),
     );
-  return found.length ? found.slice(0, 5).map(line) : empty("The queries found nothing to mend.");
+  const left = data.findings.length - TOP_FINDINGS;
+  if (!data.findings.length) return empty("The audit found nothing to mend.");
+  return [
+    data.findings.slice(0, TOP_FINDINGS).map(line),
+    left > 0 &&
+      el("p.note", el("a", { href: addressOf("findings") }, counted(left, "more finding"))),
+  ];
 }
 
 const STATE_NAMES = {
@@ -60,6 +82,7 @@ const STATE_NAMES = {
   blocked: "blocked",
   redirected: "redirected",
   not_html: "not HTML",
+  copy: "copies",
 };
 
 const resourcesIn = (state) => data.resources.filter((resource) => resource.state === state);
@@ -88,7 +111,7 @@ function summaryView({ state }) {
   const count = (amount, noun, ...route) => [amount, plural(amount, noun), addressOf(...route)];
   return {
     content: [
-      el("p.eyebrow", `Site structure · ${day(site.takenAt)}`),
+      el("p.eyebrow", `Site audit · ${day(site.takenAt)}`),
       heading(el("span", { dir: "auto" }, site.title), verdictSentence()),
       site.partial &&
         el(
@@ -96,24 +119,26 @@ function summaryView({ state }) {
           el("b", "Incomplete: "),
           `${site.partial}. Counts are lower bounds, and orphans are only candidates.`,
         ),
-      figures([
-        count(pageCount, "page", "tree"),
-        count(sections, "section", "sections"),
-        count(data.subsites.length, "sub-site", "sections"),
-        [site.contentLinks, `${plural(site.contentLinks, "link")} in content`, addressOf("flows")],
-        count(site.templateLinks, "template link", "flows", { links: "all" }),
+      figures(
         [
-          failures,
-          `failed ${plural(failures, "address", "addresses")}`,
-          addressOf("summary", { state: "failed" }),
-        ],
-      ]),
+          count(pageCount, "page", "tree"),
+          count(sections, "section", "sections"),
+          count(data.subsites.length, "sub-site", "sections"),
+          count(site.links, "link", "flows", { links: "all" }),
+          [site.contentLinks, "of them in content", addressOf("flows")],
+          site.checksLinks && [
+            failures,
+            `failed ${plural(failures, "address", "addresses")}`,
+            addressOf("summary", { state: "failed" }),
+          ],
+        ].filter(Boolean),
+      ),
+      card("What to do first", topFindings()),
       el(
         "div.columns.wide-first",
         card("Sections", sectionRows(0, 12)),
         el(
           "div",
-          card("Look at these first", topFindings()),
           card(
             "Source",
             facts([
@@ -126,9 +151,11 @@ function summaryView({ state }) {
             ]),
             site.notes.map((note) => el("p.note", note)),
           ),
+          unjudgedPart(),
         ),
       ),
       listing,
+      printedFindings(),
     ],
     draw: () => listing && listing.scrollIntoView(),
   };
