@@ -119,3 +119,21 @@ def test_positions_are_sorted_as_numbers():
     steps = [{"position": str(n), "name": f"Step {n}"} for n in (10, 9, 100)]
     [trail] = trails_of(script(listing(*steps)))
     assert [crumb.name for crumb in trail.crumbs] == ["Step 9", "Step 10", "Step 100"]
+
+
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [
+        ("Pots &amp;amp; pans", "Pots & pans"),
+        ("Q&A for R&D&copy", "Q&A for R&D&copy"),
+        ("Map<K, V> and Set<T>", "Map<K, V> and Set<T>"),
+        ("The <dialog> element", "The <dialog> element"),
+        ("&lt;em&gt;Sale&lt;/em&gt;", "Sale"),
+        ("<i class='icon'></i> <b>Hot</b><br/>pots", "Hot pots"),
+    ],
+)
+def test_a_declared_name_loses_its_markup_and_keeps_its_text(written, name):
+    steps = [{"name": "Home", "item": "/"}, {"name": written, "item": "/a"}]
+    data = json.dumps({"@type": "BreadcrumbList", "itemListElement": steps})
+    [trail] = page_of(f'<script type="application/ld+json">{data}</script>').head.trails
+    assert trail.crumbs[1].name == name

@@ -100,8 +100,18 @@ def test_home_and_the_page_are_a_trail():
         'Tags: <a href="/tag/tea">tea</a>, <a href="/tag/copper">copper</a>',
         '<a href="/kitchen/pots/">« Back to pots</a>',
         f"<p>Open {KITCHEN} &gt; {POTS} in the app and pick one of <a href=/x>these</a>.</p>",
+        f'<ul><li class="menu-item">{HOME}<li class="menu-item"><a href="/team/">Team</a></ul>',
+        f'<ul><li>{HOME}<li><a href="/about/">About ▾</a><li><a href="/work/">Work ▾</a></ul>',
+        "".join(
+            f'<article><p><a href="/{a}/">{a}</a> / <a href="/{a}/{b}">{b}</a></p></article>'
+            for a, b in (("Garden", "Hoses"), ("Bath", "Towels"), ("Shed", "Nails"))
+        ),
+        f'<nav class="breadcrumb">{HOME}</nav>',
     ],
-    ids=["menu", "bar", "pager", "neighbours", "tags", "back", "sentence"],
+    ids=[
+        *("menu", "bar", "pager", "neighbours", "tags", "back", "sentence"),
+        *("short menu", "unfolding menu", "teasers", "home alone"),
+    ],
 )
 def test_other_rows_of_links_are_no_trail(markup):
     assert names_of(markup) is None

@@ -10,10 +10,11 @@ from sitegrove_loaders.parse.trails.model import Model, shipped_model
 from sitegrove_loaders.parse.trails.pieces import Element
 from sitegrove_loaders.parse.trails.selected import selected_trail
 from sitegrove_loaders.parse.trails.visible import visible_trails
-from sitegrove_loaders.parse.trails.words import letters
+from sitegrove_loaders.parse.trails.words import is_home, letters
 from sitegrove_loaders.records import Trail
 
 LIKELY = 0.35
+_LIKELY_ALONE = 0.45  # with no other pages to bear a row out
 # Unlikely rows are kept too, since the rest of the site may vouch for them.
 _CONCEIVABLE = 0.004
 _MAX_DECLARED = 4
@@ -45,4 +46,11 @@ def find_trails(
 
 def best_trail(trails: Sequence[Trail]) -> Trail | None:
     """The trail of a page that is read without its site."""
-    return max((t for t in trails if t.score >= LIKELY), key=lambda t: t.score, default=None)
+    telling = (trail for trail in trails if trail.score >= _LIKELY_ALONE and not _is_home(trail))
+    return max(telling, key=lambda trail: trail.score, default=None)
+
+
+def _is_home(trail: Trail) -> bool:
+    """Whether a trail never leaves the home page, and so says nothing."""
+    names = {step.name for step in trail.crumbs} - {""}
+    return len(names) < 2 and all(map(is_home, names))

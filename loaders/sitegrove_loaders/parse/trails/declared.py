@@ -21,7 +21,9 @@ MAX_CRUMBS = 32
 MAX_NAME = 300
 
 _TYPES = {name: etree.XPath(f"descendant::*/@{name}") for name in ("itemtype", "typeof")}
-_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_ELEMENT = re.compile(r"<([a-z][\w-]*)(?:\s[^<>]*)?>(.*?)</\1\s*>", re.I | re.S)
+_EMPTY_ELEMENT = re.compile(r"<[a-z][\w-]*(?:\s[^<>]*=[^<>]*|\s*/)>|(?<=\w) ?<br>(?= ?\w)", re.I)
+_ENTITY = re.compile(r"&#?\w+;")
 _WRAPPER = re.compile(r"^\s*(?://|/\*)?\s*(?:<!--|<!\[CDATA\[)\s*(?:\*/)?")
 
 
@@ -39,7 +41,7 @@ def _crumbs(steps: list[Step], resolve: Resolve) -> tuple[Crumb, ...]:
     crumbs = []
     for _, name, href in steps[:MAX_CRUMBS]:
         text = str(name) if isinstance(name, str | int) else ""
-        text = " ".join(_TAG.sub("", html.unescape(text)).split())[:MAX_NAME]
+        text = " ".join(_plain(text[: MAX_NAME * 8]).split())[:MAX_NAME]
         # JSON may spell half a surrogate pair, which nothing can store.
         text = text.encode("utf-8", "ignore").decode()
         href = href.encode("utf-8", "ignore").decode().strip() if isinstance(href, str) else ""
@@ -49,6 +51,19 @@ def _crumbs(steps: list[Step], resolve: Resolve) -> tuple[Crumb, ...]:
     if _runs_upward(crumbs):
         crumbs.reverse()
     return tuple(crumbs) if any(crumb.name for crumb in crumbs) else ()
+
+
+def _plain(name: str) -> str:
+    """A name without the markup that a template left in it. Other angle brackets are text.
+
+    >>> _plain("<b>Tea &amp;amp; <i>List<T></i></b>")
+    'Tea & List<T>'
+    """
+    for _ in range(2):  # shops escape what is escaped already
+        name = _ENTITY.sub(lambda entity: html.unescape(entity[0]), name)
+    while "</" in name and (inner := _ELEMENT.sub(r"\2", name)) != name:
+        name = inner
+    return _EMPTY_ELEMENT.sub(" ", name)
 
 
 def _runs_upward(crumbs: list[Crumb]) -> bool:

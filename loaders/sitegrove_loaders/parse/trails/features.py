@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Mapping
 from functools import lru_cache, reduce
 from itertools import islice, pairwise
 from operator import or_
@@ -16,6 +17,8 @@ from sitegrove_loaders.parse.trails.starts import Start
 from sitegrove_loaders.parse.trails.words import Hint
 from sitegrove_loaders.records import Crumb
 
+_CARD_LEVELS = 7  # above a row
+_OPENING_MARKS = ("▾", "▼", "⌄", "˅", " +")  # of a menu's entry that unfolds
 _INDEX = re.compile(r"/(?:index|default|home)\.\w+$|\.\w{2,5}$|/$")
 
 
@@ -52,6 +55,22 @@ def _is_marked(element: Element) -> bool:
     return bool(hints & Hint.CURRENT or element.get("aria-current"))
 
 
+def _has_twin(link: Element, climb: int) -> bool:
+    """Whether a card around a row has a neighbour with the same row, as teasers do."""
+    path = "a"
+    for level, holder in enumerate(islice(link.iterancestors(), climb + _CARD_LEVELS)):
+        if not str(holder.tag).isalnum():
+            break
+        style = holder.get("class")
+        if level > climb and (style or holder.tag in ("li", "article")):
+            for other in (holder.getprevious(), holder.getnext()):
+                alike = other is not None and (other.tag, other.get("class")) == (holder.tag, style)
+                if alike and other is not None and other.find(path) is not None:
+                    return True
+        path = f"{holder.tag!s}/{path}"
+    return False
+
+
 def describe(row: Row, crumbs: tuple[Crumb, ...], start: Start, page: Context) -> dict[str, float]:
     """The features of a row, by name; those left out are 0."""
     found = _markup(row) | _wording(row, crumbs, page) | _addresses(crumbs, page)
@@ -68,9 +87,38 @@ def describe(row: Row, crumbs: tuple[Crumb, ...], start: Start, page: Context) -
     if bare and not found["ordered_list"]:
         # Nothing sets such a row apart from a short menu but where it is and where it leads.
         found["bare_at_top"] = start.number < 6 or found["in_header"]
+        found["bare_links"] = links == len(row.steps)
+        found["bare_label_inside"] = not all(step.linked for step in row.steps[:-1])
         found["bare_siblings"] = bool(found.get("side_by_side")) and not found.get("descending")
+    set_apart = not bare and row.sign not in ("bar", "dot", "other")
+    leads_here = found.get("above_page") or found["page_name_last"] or found.get("self_last")
+    found["no_sign_no_route"] = not (set_apart or found["within_named_trail"] or leads_here)
     found["links_before"] = math.log1p(start.number) / 5
     return {name: float(value) for name, value in found.items() if value}
+
+
+def is_borne_out(found: Mapping[str, float]) -> bool:
+    """Whether a row shows more than one trait of a trail, or one that nothing else has.
+
+    Menus start at home and teasers have arrows, and many small cues can add up for either.
+    """
+
+    def has(*names: str) -> bool:
+        return not found.keys().isdisjoint(names)
+
+    if has("within_named_trail", "lead_in", "page_name_last", "page_word_last"):
+        return True
+    from_home = has("home_word_first", "root_first")
+    if has("has_twin") and not from_home:
+        return False
+    if has("arrows_repeat", "slashes_repeat", "above_page", "self_last"):
+        return True
+    separated = has(
+        "sign_arrow", "sign_slash", "sign_dash", "sign_backward", "icons", "ordered_list"
+    )
+    if separated and has("just_above_heading"):
+        return True
+    return from_home + separated + has("descending", "steps_in_title") > 1
 
 
 def _markup(row: Row) -> dict[str, float]:
@@ -95,6 +143,8 @@ def _markup(row: Row) -> dict[str, float]:
         "named_trail": bool(near & Hint.TRAIL),
         "within_named_trail": bool(wide & Hint.TRAIL),
         "named_menu": bool(near & Hint.MENU),
+        "menu_items": bool(words.hints_of(steps[-1].branch) & Hint.ENTRY or hints[0] & Hint.ENTRY),
+        "has_twin": not announced and _has_twin(link, climb),
         "named_other": bool(near & Hint.OTHER) or "footer" in tags,
         "ordered_list": "ol" in tags,
         "unordered_list": "ul" in tags,
@@ -138,8 +188,10 @@ def _wording(row: Row, crumbs: tuple[Crumb, ...], page: Context) -> dict[str, fl
         "page_name_label": titled and label_last,
         "page_name_inside": any(key and key == page.heading for key in keys[1:-1]),
         "steps_in_title": sum(len(k) > 1 and k in page.title for k in keys[1:]) / size,
+        "opening_marks": any(name.endswith(_OPENING_MARKS) for name in names),
         "long_inside": any(len(name) > 60 for name in inner),
         "paging_words": sum(map(words.is_paging, names)) / size,
+        "service_inside": any(map(words.is_service, inner[:-1] if not label_last else inner)),
         "service_words": sum(map(words.is_service, names)) / size,
     }
 
@@ -151,6 +203,7 @@ def _addresses(crumbs: tuple[Crumb, ...], page: Context) -> dict[str, float]:
         return {"no_addresses": 1}
     depths = [stem.count("/") + ("?" in stem) for stem in stems]
     pairs = list(pairwise(stems[1:] if depths[0] == 1 else stems))
+    inner = [stem for stem, depth in zip(stems, depths, strict=True) if depth > 1]
     descending = sum(b.startswith(a) and a != b for a, b in pairs)
     level = sum(a.count("/") == b.count("/") for a, b in pairs)
     return {
@@ -161,6 +214,9 @@ def _addresses(crumbs: tuple[Crumb, ...], page: Context) -> dict[str, float]:
         "side_by_side": min(level, 6) / 3,
         "rising": any(a > b for a, b in pairwise(depths)),
         "self_last": len(crumbs) > 1 and bool(crumbs[-1].url) and stems[-1] == own,
+        "above_page": sum(own.startswith(s) and s != own for s in inner) / max(1, len(inner)),
+        "many_hosts": len({stem.partition("/")[0] for stem in stems}) > 2,
+        "one_address_twice": len(set(stems)) < len(stems),
         "self_inside": own in stems[:-1],
         "one_address": len(stems) == 1,
     }

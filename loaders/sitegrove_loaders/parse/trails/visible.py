@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from sitegrove_loaders.parse.trails.declared import Resolve
-from sitegrove_loaders.parse.trails.features import Context, describe
+from sitegrove_loaders.parse.trails.features import Context, describe, is_borne_out
 from sitegrove_loaders.parse.trails.model import Model
 from sitegrove_loaders.parse.trails.pieces import Element
 from sitegrove_loaders.parse.trails.rows import Row, in_named_trail, read_row
@@ -21,6 +21,7 @@ MAX_ROWS = 8
 _MOST_BARE_STEPS = 8
 _CERTAIN = 0.9
 _MOST_FOR_LONE_LINK = 0.6  # it may be the short form, for phones, of a full trail
+_MOST_FOR_ONE_TRAIT = 0.3  # too little for a page alone; the rest of its site may vouch for it
 _DIGITS = re.compile(r"\d+")
 
 
@@ -28,7 +29,8 @@ def visible_trails(root: Element, page: Context, resolve: Resolve, model: Model)
     """The rows that may be the trail, each with its chance, until one is all but certain."""
     for start, row in promising_rows(root, page):
         crumbs = crumbs_of(row, resolve)
-        score = model.chance(describe(row, crumbs, start, page))
+        features = describe(row, crumbs, start, page)
+        score = min(model.chance(features), 1 if is_borne_out(features) else _MOST_FOR_ONE_TRAIT)
         score = min(score, 0.999 if len(crumbs) > 1 else _MOST_FOR_LONE_LINK)
         yield Trail(crumbs, "visible", round(score, 3), slot_of(start.link))
         if score >= _CERTAIN:

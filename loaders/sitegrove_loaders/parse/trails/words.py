@@ -54,8 +54,10 @@ _PAGING = re.compile(
 _SERVICE = re.compile(
     r"\b(?:log ?(?:in|out)|sign ?(?:in|up)|register|contact|about us|privacy|terms|site ?map|faq"
     r"|print|e-?mail|share|rss|subscribe|search|cart|account|comments?|reply|edit|copyright|help"
-    r"|facebook|twitter|english|impressum|datenschutz|kontakt|contacto|skip)\b"
-    r"|登[录陆]|注册|联系|关于我们|收藏|设为|打印|关闭|评论|分享|地图|版权|帮助|搜索",
+    r"|facebook|twitter|english|impressum|datenschutz|kontakt|contacto|skip|about$|careers|jobs|staff"
+    r"|logout|checkout|forgot\w*|advertis\w+|newsletters?|deutsch|fran[cç]ais|espa[nñ]ol|anmelden"
+    r"|connexion|inscription|вход|регистрация|контакты)\b"
+    r"|登[录陆]|注册|联系|关于我们|收藏|设为|打印|关闭|评论|分享|地图|版权|帮助|搜索|中文|繁[体體]|手机版",
     re.I,
 )
 
@@ -71,6 +73,7 @@ class Hint:
     POPUP = 32
     ICON = 64
     SPOKEN = 128  # for screen readers only
+    ENTRY = 256  # of a menu, a set of tabs or a carousel
 
 
 _HINTS = {
@@ -89,6 +92,7 @@ _HINTS = {
         r"foot|pagin|pager|tags?\b|share|social|meta|author|byline|lang|login|user|related|logo"
         r"|btn|button"
     ),
+    Hint.ENTRY: re.compile(r"menu|nav\w*[-_]+(?:item|link)|page[-_]item|\btabs?\b|carousel|slide"),
     Hint.CURRENT: re.compile(r"current|active|last"),
     Hint.POPUP: re.compile(r"drop-?down-?(?:menu|content|list)|sub-?menu|popup|flyout|tooltip"),
     Hint.ICON: re.compile(r"material-|\bicons?\b"),
