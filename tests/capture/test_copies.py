@@ -43,6 +43,8 @@ def copies_of(pages, *records, **options):
         ("/kettle.html", "/kettle_print.html", "print or AMP version"),
         ("/kettle", "/amp/kettle", "print or AMP version"),
         ("/kitchen/copper/kettle", "/kettle", "another folder"),
+        ("/kettles/", "/kettles/page/1/", "first page of a listing"),
+        ("/kettles/index.html", "/kettles/list_7_1.html", "first page of a listing"),
     ],
 )
 def test_the_same_text_at_a_related_address_is_a_copy(original, copy, reason):
@@ -56,6 +58,21 @@ def test_the_same_text_at_a_related_address_is_a_copy(original, copy, reason):
 )
 def test_the_same_text_alone_merges_nothing(other):
     assert copies_of({"/kettle": kettle(other), other: kettle("/kettle")}) == {}
+
+
+def test_a_product_of_few_words_is_told_by_its_name_in_nested_categories():
+    def product(title):
+        return f"<title>{title}</title><h1>Small copper kettle</h1><p>Two litres"
+
+    name = "small-copper-kettle-with-lid"
+    pages = {f"/{name}": product("Small kettle"), f"/pots/{name}": product("Small kettle - Pots")}
+    assert copies_of(pages) == {f"/{name}": (f"/pots/{name}", "another folder")}
+    assert copies_of({f"/{town}/{name}": product("Kettle") for town in ("york", "bath")}) == {}
+
+
+def test_a_mirrors_numbered_articles_are_not_taken_for_queries():
+    pages = {f"/story-{n}.html": kettle() for n in (1966, 1971)}
+    assert copies_of(pages, kind="mirror") == {}
 
 
 def test_an_edition_with_a_name_is_told_by_its_own_menu():

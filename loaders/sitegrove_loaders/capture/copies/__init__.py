@@ -10,12 +10,20 @@ import numpy as np
 
 from sitegrove_loaders.capture.copies.likeness import Likeness
 from sitegrove_loaders.capture.copies.parsed import Parsed
-from sitegrove_loaders.capture.copies.signs import VERSION, Sign, are_editions, kin
+from sitegrove_loaders.capture.copies.signs import (
+    VERSION,
+    Sign,
+    are_editions,
+    is_numbered_first,
+    kin,
+    shelved_name,
+)
 from sitegrove_loaders.records import Mark
 from sitegrove_loaders.urls import spelling_key, twin_key
 from sitegrove_loaders.words.pagers import PAGE
 
 _LEAST_OWN_BYTES = 60  # of text in common; with less, two pages may differ in a picture alone
+_NAME_WEIGHT = 2  # a name stands in the address and in the title
 _MOST_COMPARED = 4  # pages of a group that each other one is held against, unless it equals one
 _LATER_PAGE = re.compile(rf"(?<![a-z])(?:{PAGE}|paged|pg|start|offset)[=/_-]?(\d+)", re.I)
 
@@ -100,12 +108,20 @@ class _Search:
         if overlap.equal and sign in (Sign.CANONICAL, Sign.SPELLING):
             same_title = self._site.heads[page].title == self._site.heads[original].title
             return same_title or overlap.shared >= _LEAST_OWN_BYTES
+        if overlap.equal and sign is Sign.PERMALINK:
+            return overlap.shared >= _LEAST_OWN_BYTES / 2  # an author and a time
+        shared = overlap.shared
+        if shared and sign is Sign.FOLDER:  # a product with few words has its name, too
+            shared += _NAME_WEIGHT * len(self._shelved_name(page, original))
         return (
-            overlap.shared >= _LEAST_OWN_BYTES
+            shared >= _LEAST_OWN_BYTES
             and (overlap.equal or slack is not _NONE)
-            and overlap.replaced <= slack.replaced * overlap.shared
-            and overlap.added <= slack.added * overlap.shared
+            and overlap.replaced <= slack.replaced * shared
+            and overlap.added <= slack.added * shared
         )
+
+    def _shelved_name(self, page: int, other: int) -> str:
+        return shelved_name(self._site.urls[page], self._site.urls[other])
 
     def _slack(self, page: int, original: int, sign: Sign) -> _Slack | None:
         """How far two pages may differ under a sign; None if something speaks against it."""
@@ -127,12 +143,14 @@ class _Search:
         if sign in (Sign.FOLDER, Sign.ORDER) and are_editions(site, page, original):
             return None
         is_later = _page_number(url) != _page_number(other_url) or head.previous != other.previous
-        if is_later or sign is Sign.ORDER:
+        if is_later or sign in (Sign.ORDER, Sign.FIRST_PAGE):
             return _NONE
         if sign is Sign.QUERY and not _parameters(url) >= _parameters(other_url):
             return _NONE  # ?id=1 and ?id=2 may differ in little
         if (head.title, head.heading) == (other.title, other.heading):
             return _WIDE if sign in (Sign.CANONICAL, Sign.VERSION) else _USUAL
+        if sign is Sign.FOLDER and head.heading == other.heading:  # the titles name categories
+            return _USUAL if self._shelved_name(page, original) else _NONE
         return _USUAL if sign in (Sign.CANONICAL, Sign.VERSION) else _NONE
 
     def _canonical(self, page: int) -> str | None:
@@ -153,6 +171,7 @@ class _Search:
             len(_parameters(url)),
             url not in site.listed,
             url != site.origin.root,
+            is_numbered_first(url),
             -url.count("/") if shelved else 0,
             not self._is_linked_plainly[page],
             len(url),

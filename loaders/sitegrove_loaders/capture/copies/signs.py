@@ -14,6 +14,7 @@ from sitegrove_loaders.capture.copies.parsed import Parsed
 from sitegrove_loaders.language.codes import LANGUAGE_CODES
 from sitegrove_loaders.records import Mark
 from sitegrove_loaders.urls import spelling_key, twin_key
+from sitegrove_loaders.words.pagers import PAGE
 
 
 class Sign(StrEnum):
@@ -23,6 +24,7 @@ class Sign(StrEnum):
     SPELLING = "another spelling"
     VERSION = "print or AMP version"
     QUERY = "another query"
+    FIRST_PAGE = "first page of a listing"
     PERMALINK = "permalink"
     ORDER = "another order"
     FOLDER = "another folder"
@@ -35,6 +37,9 @@ _VERSION_WORD = (
 VERSION = re.compile(rf"(?<![a-z])(?:{_VERSION_WORD})(?![a-z])", re.I)
 _VERSION_STEP = re.compile(rf"[/._-](?:{_VERSION_WORD})(?=[/.]|$)")
 _HTTRACK_QUERY = re.compile(r"[0-9a-f]{4}(?:-\d+)?(?=\.html?$)")  # it names a query by a hash
+_FIRST_PAGE = re.compile(rf"[/_-](?:{PAGE}|p|index|list(?:_\d+)?)[/_-]?1(?:\.\w+)?$")
+_TITLE_BREAK = re.compile(r" [-–—|:»·]+ |[|_]")
+_TELLING_NAME = re.compile(r"[^\W_]+[-_+ ]+[^\W_]")  # of a file: two words or more
 # An edition of a manual repeats most pages of the one before, and is a branch of its own.
 _EDITION = re.compile(
     r"(?:v|version|release)?[-_]?\d+(?:[._-][\dx]+)*(?:-?[a-z]{1,8}\d*)?"
@@ -60,11 +65,17 @@ def kin(site: Parsed) -> Iterator[tuple[Sign, list[int]]]:
 
     def query(page: int) -> Iterator[Hashable]:
         yield paths[page], heads[page].title
-        if site.origin.kind == "mirror" and (plain := _HTTRACK_QUERY.sub("", urls[page])):
-            yield spelling_key(plain).partition("?")[0], heads[page].title
+        hashed = site.origin.kind == "mirror" and _HTTRACK_QUERY.search(urls[page])
+        if hashed:
+            plain = _HTTRACK_QUERY.sub("", urls[page])
+            if plain in page_at or not hashed[0][:4].isdecimal():  # or it is an article's number
+                yield spelling_key(plain).partition("?")[0], heads[page].title
+
+    def first_page(page: int) -> Iterator[Hashable]:
+        yield _FIRST_PAGE.sub("", paths[page]), spelled[page].partition("?")[2], heads[page].title
 
     def file_name(page: int) -> Iterator[Hashable]:
-        yield spelled[page].rpartition("/")[2], heads[page].title
+        yield spelled[page].rpartition("/")[2], _own_title(heads[page].title)
 
     for sign, keys in (
         (Sign.CANONICAL, canonical),
@@ -73,8 +84,28 @@ def kin(site: Parsed) -> Iterator[tuple[Sign, list[int]]]:
         yield from ((sign, group) for group in _groups(site.order, keys))
     yield from ((Sign.VERSION, pair) for pair in _versions(site, spelled, page_at, linked))
     yield from ((Sign.QUERY, group) for group in _groups(site.order, query))
+    yield from ((Sign.FIRST_PAGE, group) for group in _groups(site.order, first_page))
     yield from _linked_namesakes(site, linked)
     yield from ((Sign.FOLDER, group) for group in _groups(site.order, file_name))
+
+
+def is_numbered_first(url: str) -> bool:
+    """Whether an address is a listing's page 1, which mostly has a plainer address too."""
+    return bool(_FIRST_PAGE.search(spelling_key(url).partition("?")[0]))
+
+
+def _own_title(title: str) -> str:
+    """Without the categories that a shop appends."""
+    return _TITLE_BREAK.split(title, maxsplit=1)[0]
+
+
+def shelved_name(url: str, other: str) -> str:
+    """The telling name of an item that lies in a folder, and again in one below that; or ""."""
+    (top, _, name), (other_top, _, _) = (
+        spelling_key(address).partition("?")[0].rpartition("/") for address in (url, other)
+    )
+    outer, inner = sorted((f"{top}/", f"{other_top}/"), key=len)
+    return name if inner.startswith(outer) and _TELLING_NAME.match(name) else ""
 
 
 def _groups(pages: Iterable[int], keys: Callable[[int], Iterable[Hashable]]) -> Iterator[list[int]]:
