@@ -11,6 +11,7 @@ from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 from tree_corpus import Case
 
+from sitegrove.analysis.editions import find_editions
 from sitegrove.analysis.listings import fold_listings
 from sitegrove.analysis.logical_tree.context import Context
 from sitegrove.analysis.logical_tree.features import Columns, Site
@@ -60,7 +61,13 @@ class Lesson:
         self.first_page = fold_listings(capture)
         self.page_tree = build_page_tree(capture)
         units = find_units(capture, self.first_page)
-        self.site = Site(capture, units, self.page_tree, read_hints(capture))
+        self.site = Site(
+            capture,
+            units,
+            self.page_tree,
+            read_hints(capture, self.first_page),
+            find_editions(capture),
+        )
         self.accepted = [case.gold["parents"].get(path, ()) for path in case.paths]
         scored = [page for page in self.site.pages.tolist() if self.accepted[page]]
         count = DRAWN_FROM_MADE if case.group == "made up" else DRAWN[case.view]

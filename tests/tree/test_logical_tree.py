@@ -3,29 +3,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitegrove.analysis.listings import fold_listings
-from sitegrove.analysis.logical_tree import EVIDENCE, build_tree
-from sitegrove.analysis.page_tree import build_page_tree
-from sitegrove.analysis.trails import choose_trails
+from sitegrove.analysis.logical_tree import EVIDENCE
 from sitegrove.analysis.trees import children_of, subtree
 from sitegrove.results.structure import Role
-from sitegrove.settings import Settings
-from sketch import capture_of, html, parents_of, path_of, sketch
+from sketch import capture_of, html, sketch
+from tree.built import Built
 from tree.made_sites import KINDS, make_site
 
 METHODS = ("learned", "rules", "folders")
-
-
-class Built:
-    def __init__(self, capture, method="learned"):
-        given = choose_trails(capture), fold_listings(capture), build_page_tree(capture)
-        self.tree, roles = build_tree(capture, *given, Settings(tree=method))
-        self.paths = [path_of(capture, page) for page in range(len(roles))]
-        self.parents = parents_of(capture, self.tree.parent)
-        self.runners_up = parents_of(capture, self.tree.runner_up)
-        self.evidence = dict(zip(self.paths, self.tree.evidence, strict=True))
-        self.confidence = dict(zip(self.paths, self.tree.confidence, strict=True))
-        self.roles = dict(zip(self.paths, roles, strict=True))
 
 
 @pytest.mark.parametrize("method", ["learned", "rules"])

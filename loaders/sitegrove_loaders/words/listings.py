@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 
 _FACET = (
-    "tags?|labels?|keywords?|étiquettes?|mots?[ -]cl[eé]s?|etiquetas?|schlagw(?:ort|örter|orte)"
+    "tags?|labels?|étiquettes?|mots?[ -]cl[eé]s?|etiquetas?|schlagw(?:ort|örter|orte)"
     "|etiket(?:ler)?|тег[и]?|метк[аи]|标签|標籤|タグ|태그"
     "|authors?|auteurs?|autor(?:es|en|in)?|autor[ei]|yazar(?:lar)?|penulis|авторы?|作者|投稿者"
     "|brands?|manufacturers?|designers|vendors?|marques?|marcas?|marken?|hersteller|marchi|merken"
@@ -59,6 +59,10 @@ SWEEPING = re.compile(
     rf"|(?:recent|latest|active|popular|featured|new|top)(?: (?:{_THINGS}|arrivals|in))?|trending"
     r"|best ?sellers?|sale|on sale|clearance|outlet|special offers|specials|deals"
     r"|nouveautés|soldes|promotions?|novedades|ofertas|rebajas|destacados|novità|offerte|neuheiten"
+    r"|(?:related|similar|more|most (?:read|popular|viewed))(?: \w+)?|see also"
+    r"|suggest\w+|recommend\w+|recently \w+"
+    r"|(?:derni[eè]re?s|[uú]ltim[ao]s|ultimi|neueste|letzte|свежие|последние|son) \w+"
+    r"|\w+ (?:r[eé]cents|recientes|recentes|recenti|terbaru)|(?:最新|最近の?|热门|相关)\w{2}"
     r"|angebote|новинки|акции|распродажа|新品|热销|新着商品"
 )
 # Searched in the anchor of a link to the same listing in another order.
@@ -67,3 +71,23 @@ SORTING = re.compile(
     r"|\bsorteer|сортиров|排序|並び替え|\b(?:low to high|high to low|ascending|descending)\b",
     re.IGNORECASE,
 )
+CATEGORY_PATH = re.compile(r"(?<![a-z])(?:[ck]ategor(?:y|ies?|ia)|collections)[/:=]", re.I)
+# Captions that name a menu, and no group in it.
+MENU_CAPTION = re.compile(
+    r"(?:(?:main|site|section|page|primary|docs|sub|quick|useful|toggle) ?)?"
+    r"(?:men[uü]|navigation|links|pages)|(?:table of )?contents?|(?:in|on) this \w+"
+    r"|inhalt(?:sverzeichnis)?|sommaire|table des matières|[ií]ndice|contenidos?|menú|navegaci[oó]n"
+    r"|close|back|more|cerrar|fermer|schlie(?:ß|ss)en|chiudi|fechar|закрыть|关闭"
+    r"|меню|навигация|содержание|目[录錄次]|导航|菜单|メニュー"
+)
+_NOT_WORDS = re.compile(r"[\W_]+")
+_LONGEST_NAME = 80
+
+
+def plain_words(name: str) -> str:
+    """A name as the patterns take it.
+
+    >>> plain_words("Best-Sellers!")
+    'best sellers'
+    """
+    return _NOT_WORDS.sub(" ", name[:_LONGEST_NAME]).strip().casefold()

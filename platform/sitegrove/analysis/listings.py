@@ -1,4 +1,4 @@
-"""Super pages: a listing spread over numbered pages counts as its first (method, section 8).
+"""Super pages: a listing spread over numbered pages counts as its first.
 
 No one sign is enough. Articles are numbered too, and chapters have next links too. So pages are
 joined only when two of their addresses, their pager links and their names agree.
@@ -12,7 +12,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sitegrove.analysis.sparse import distinct, pack, unpack
+from sitegrove.analysis.editions import Editions, find_editions
+from sitegrove.analysis.sparse import Partition, distinct, pack, unpack
 from sitegrove.analysis.turns import find_turns
 from sitegrove.results.arrays import Ints
 from sitegrove_loaders.capture.facts import Capture
@@ -44,31 +45,29 @@ _DIGIT = re.compile(r"\d")
 _PUNCTUATION = re.compile(r"[\W_]+")
 
 
-def fold_listings(capture: Capture) -> Ints:
+def fold_listings(capture: Capture, editions: Editions | None = None) -> Ints:
     """For each page, the first page of the paginated listing that it is in, or itself."""
     judge = _Judge(capture)
-    group = list(range(len(capture.pages)))
+    home = (editions or find_editions(capture)).home.tolist()
+    listings = Partition(len(home))
 
-    def find(page: int) -> int:
-        while group[page] != page:
-            group[page] = group[group[page]]
-            page = group[page]
-        return page
+    def are_apart(one: int, other: int) -> bool:
+        return home[one] == home[other] and listings.find(one) != listings.find(other)
 
     for one, other in judge.by_address():
-        group[find(one)] = find(other)
+        if are_apart(one, other):
+            listings.join(one, other)
     steps = _pager_links(capture)
     with_pager = set(np.unique(steps[:, 0]).tolist())
     for one, other, by_number in _each(steps):
         # A bare list of numbered links, to pages that have none, is no pager.
         numbered = bool(by_number) and other in with_pager
-        if find(one) != find(other) and judge.by_pager(one, other, numbered):
-            group[find(one)] = find(other)
+        if are_apart(one, other) and judge.by_pager(one, other, numbered):
+            listings.join(one, other)
     for one, other in _each(_linked_namesakes(capture, judge.loose_names)):
-        if find(one) != find(other) and judge.is_other_view(one, other):
-            group[find(one)] = find(other)
-    groups = np.array([find(page) for page in range(len(group))], np.int32)
-    return _first_pages(capture, groups, judge.later)
+        if are_apart(one, other) and judge.is_other_view(one, other):
+            listings.join(one, other)
+    return _first_pages(capture, listings.labels(), judge.later)
 
 
 def _each(rows: Ints) -> Iterator[list[int]]:

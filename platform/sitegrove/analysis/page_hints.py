@@ -8,22 +8,16 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from sitegrove.results.arrays import Flags
+from sitegrove.analysis.sparse import distinct, mean_by, pack, unpack
+from sitegrove.analysis.turns import find_turns
+from sitegrove.results.arrays import Flags, Ints
 from sitegrove_loaders.capture.facts import Capture
-from sitegrove_loaders.records import Head
+from sitegrove_loaders.records import Head, Mark, Region
 from sitegrove_loaders.urls import without_index_file
+from sitegrove_loaders.words import listings
+from sitegrove_loaders.words.pagers import Turn
 from sitegrove_loaders.words.site_maps import SITE_MAP
 
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_ARCHIVE_NAME = re.compile(
-    rf"(?:{SITE_MAP.pattern}|(?:general |alphabetical )?index|a ?(?:to)? ?z"
-    r"|索引|all \w+|recent ?changes|(?:recent|latest|active|popular) \w+|search(?: results)?"
-    rf"|(?:tags?|tagged|author|étiquette|etiqueta|schlagwort|标签)\b.*|{_MONTH} \d{{4}})"
-)
-_ARCHIVE_PATH = re.compile(
-    r"/(?:tags?|\w+[-_]tag|authors?|label|members?|users?)/[^/]+/?$|/(?:19|20)\d\d(?:/\d\d){0,2}/$"
-)
-_CATEGORY_PATH = re.compile(r"(?<![a-z])(?:[ck]ategor(?:y|ies?|ia)|collections)[/:=]", re.I)
 _REFERENCE_NAME = re.compile(
     r"(?:\w+ ){0,3}(?:glossary|licen[cs]es?|copyright|bibliography|acronyms|credits|disclaimer"
     r"|acknowledge?ments|privacy(?: \w+)?|privacidad|cookies?(?: policy)?|legal(?: \w+)?|imprint"
@@ -33,17 +27,26 @@ _REFERENCE_NAME = re.compile(
     r"|关于我们|联系我们|联系方式|版权声明|免责声明|隐私政策|术语表|词汇表|参考文献"
 )
 _TITLE_PARTS = re.compile(r"\s[-–—|·»]\s|[_|]")
-_NUMBERING = re.compile(r"^(?:(?:appendix|chapter) \w{1,2} |(?:\d+ )+)")
-_NOT_WORDS = re.compile(r"[\W_]+")
+_NUMBERING = re.compile(r"^(?:(?:appendix|chapter) \w{1,2} |(?:\d{1,3} )+)")
 _EXTENSION = re.compile(r"\.\w{2,5}$")
+_WORDS_PER_ITEM = 250  # a page with more for each link that it lists is an article
+_SITE_WIDE = 0.5  # a page that this share of the site links to is a menu's entry, and no item
 
 
 class Hints(NamedTuple):
     """A flag for each page."""
 
-    archive: Flags  # site maps, A to Z indexes, and archives by tag, author or date
+    overview: Flags  # site maps, A to Z indexes, searches and lists of recent changes
+    facet: Flags  # listings by tag, author, brand or date
+    roll: Flags  # the list of all tags, authors or brands; it counts as a facet too
+    sweeping: Flags  # all products, sale, archive: these may also be a site's only listing
     category: Flags  # its address calls it one
     reference: Flags  # glossaries, licences, and a site's pages about itself
+
+    @property
+    def archive(self) -> Flags:
+        """Listings that only show what has its home elsewhere."""
+        return self.overview | self.facet
 
 
 def _names(head: Head, address: str) -> list[str]:
@@ -51,15 +54,60 @@ def _names(head: Head, address: str) -> list[str]:
     file = address.partition("?")[0].rstrip("/").split("/")[3:][-1:]
     names = {_TITLE_PARTS.split(head.title)[0], head.heading}
     names.update(_EXTENSION.sub("", unquote(name)) for name in file)
-    return [_NUMBERING.sub("", _NOT_WORDS.sub(" ", n[:80]).strip().casefold()) for n in names]
+    return [_NUMBERING.sub("", listings.plain_words(name)) for name in names]
 
 
-def read_hints(capture: Capture) -> Hints:
-    rows = []
-    for page in capture.pages:
-        address = without_index_file(page.url)
-        names = _names(page.head, address)
-        archive = any(map(_ARCHIVE_NAME.fullmatch, names)) or _ARCHIVE_PATH.search(address)
-        category = _CATEGORY_PATH.search(page.url)
-        rows.append((bool(archive), bool(category), any(map(_REFERENCE_NAME.fullmatch, names))))
-    return Hints(*np.array(rows, np.bool_).T)
+def _read(url: str, head: Head) -> tuple[bool, ...]:
+    address = without_index_file(url)
+    names = _names(head, address)
+
+    def named(pattern: re.Pattern[str]) -> bool:
+        return any(map(pattern.fullmatch, names))
+
+    return (
+        named(listings.OVERVIEW) or named(SITE_MAP),
+        bool(listings.FACET_PATH.search(address) or listings.DATE_PATH.search(address))
+        or any(map(listings.FACET_TITLE.search, (head.title, head.heading)))
+        or named(listings.DATE_NAME),
+        named(listings.FACET_INDEX),
+        named(listings.SWEEPING),
+        bool(listings.CATEGORY_PATH.search(url)),
+        named(_REFERENCE_NAME),
+    )
+
+
+def read_hints(capture: Capture, first_page: Ints | None = None) -> Hints:
+    """The later pages of a listing take the hints of its first."""
+    flags = np.array([_read(page.url, page.head) for page in capture.pages], np.bool_)
+    flags[capture.root] = False
+    overview, facet, roll, sweeping, category, reference = flags.T
+    facet = _listing_facets(capture, facet, roll, category)
+    first = slice(None) if first_page is None else first_page
+    return Hints(
+        *(f[first] for f in (overview, facet, roll & facet, sweeping, category, reference))
+    )
+
+
+def _listing_facets(capture: Capture, named: Flags, roll: Flags, category: Flags) -> Flags:
+    """The facets that do list something, with those that a page such as "Brands" lists."""
+    size, rows = len(named), capture.occurrences
+    if not (named | roll).any():
+        return named
+    rows = rows[(rows["target"] < size) & (rows["marks"] & (Mark.PROSE | Mark.FRAGMENT) == 0)]
+    rows = rows[(rows["target"] != rows["source"]) & (find_turns(capture, rows) == Turn.NONE)]
+    linkers = np.bincount(capture.page_links["target"], minlength=size)
+    is_item = (rows["region"] == Region.CONTENT) & (linkers[rows["target"]] < _SITE_WIDE * size)
+    lister, item = unpack(distinct(pack(rows["source"][is_item], rows["target"][is_item])))
+    items = np.bincount(lister, minlength=size)
+    words = np.array([page.words for page in capture.pages])
+    lists = (items > 0) & (words <= _WORDS_PER_ITEM * items.clip(2))
+    lists[capture.root] = False
+
+    # A roll's entries are listings; a manual's page called "Tags" lists articles.
+    own = is_item & ~rows["template"] & roll[rows["source"]]
+    entry = rows["target"][own]
+    is_roll = mean_by(rows["source"][own], lists[entry] & ~category[entry], size) > 0.8
+    facet = named & lists
+    facet[entry[is_roll[rows["source"][own]] & lists[entry] & ~category[entry]]] = True
+    flags: Flags = facet | (roll & (is_roll | (mean_by(lister, facet[item], size) > 0.5)))
+    return flags

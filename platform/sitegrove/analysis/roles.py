@@ -1,4 +1,4 @@
-"""Center, index, content and reference pages (method, section 4)."""
+"""Center, index, content and reference pages."""
 
 from __future__ import annotations
 
@@ -6,16 +6,18 @@ import numpy as np
 
 from sitegrove.analysis.page_hints import Hints
 from sitegrove.results.arrays import Flags, Ints
-from sitegrove.results.structure import Role
+from sitegrove.results.structure import LogicalTree, Role
 from sitegrove.settings.tree import TreeSettings
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.kinds import Kind
-from sitegrove_loaders.records import Region
+from sitegrove_loaders.records import Mark, Region
 
 _FEW_WORDS = 30  # a page with no more text than this is there for its links
 _INDEX_LINKS = 10
 _WORDS_PER_OUTWARD_LINK = 16  # links out come with a line of description
 _FOOTER_SHARE, _CITING_PAGES = 0.5, 5
+_MANY_PEERS, _FEW_HEADS, _MENU_SHARE, _MOST_ANNEXES = 8, 0.25, 0.3, 12
+_STATED = frozenset({"trail", "up"})
 
 
 def _words(capture: Capture) -> Ints:
@@ -54,18 +56,46 @@ def _references(capture: Capture, named: Flags, parent: Ints, cited_share: float
     return flags
 
 
+def _centers(capture: Capture, hints: Hints, later: Flags, tree: LogicalTree, least: int) -> Flags:
+    """The root, and the pages with members. An article's or a product's annexes are none."""
+    parent, size, words = tree.parent, len(later), _words(capture)
+
+    def count(flags: Flags) -> Ints:
+        return np.bincount(parent[flags & (parent >= 0)], minlength=size).astype(np.int32)
+
+    is_child = ~later & ~hints.facet
+    is_stated = np.array([not _STATED.isdisjoint(codes) for codes in tree.evidence])
+    children = count(is_child)
+    # An item stands among many pages of which few have children, and no menu shows it.
+    peers, heads = children[parent], count(is_child & (children >= least))[parent]
+    linkers = np.bincount(capture.page_links["target"], minlength=size)
+    is_item = (peers >= _MANY_PEERS) & (heads < _FEW_HEADS * peers)
+    is_item &= ~hints.category & (linkers < _MENU_SHARE * size)
+    rows = capture.occurrences
+    rows = rows[(rows["target"] < size) & (rows["marks"] & (Mark.PROSE | Mark.IMAGE) == 0)]
+    is_listed = np.zeros(size, np.bool_)
+    is_listed[rows["target"][parent[rows["target"]] == rows["source"]]] = True
+    is_annex = (children == 0) & ((words <= _FEW_WORDS) | ~(is_listed | is_stated))
+    is_annex &= children[parent] <= _MOST_ANNEXES
+    members = count(is_child & ~(is_annex & is_item[parent]))
+    is_bare = (words <= _FEW_WORDS) | hints.category
+    center: Flags = (members >= least) | ((members == 1) & is_bare & ~is_item)
+    # A shop whose trails run through its brands has made them its sections.
+    center &= ~hints.facet | (count(is_child & is_stated) >= least)
+    center[capture.root] = True
+    return center
+
+
 def assign_roles(
-    capture: Capture, hints: Hints, first_page: Ints, parent: Ints, settings: TreeSettings
+    capture: Capture, hints: Hints, first_page: Ints, tree: LogicalTree, settings: TreeSettings
 ) -> tuple[Role, ...]:
     """Each page's role. A center is the root or has pages under it, so roles follow the tree."""
-    size, words = len(parent), _words(capture)
+    parent, size, words = tree.parent, len(tree.parent), _words(capture)
     later = first_page != np.arange(size)
-    members = np.bincount(parent[(parent >= 0) & ~later], minlength=size)
-    center = (members >= settings.center_children) | ((members == 1) & (words <= _FEW_WORDS))
-    center[capture.root] = True
+    center = _centers(capture, hints, later, tree, settings.center_children)
     links = _own_links(capture, capture.links["target"] < size)
     listing = (links >= _INDEX_LINKS) & (words < settings.index_words_per_link * links)
-    archive = hints.archive & (links > 0)
+    archive = hints.facet | (hints.overview & (links > 0))
     index = listing | outward_indexes(capture)
     # The later pages of a listing are indexes; those of an article or a thread are content.
     continued = later & (center | archive | index)[first_page]

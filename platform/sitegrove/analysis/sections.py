@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from sitegrove.analysis.titles import TitleFrame
 from sitegrove.analysis.trees import subtree_sizes, top_down
 from sitegrove.results.structure import Groups, LogicalTree, Role, Section, Sections
 from sitegrove_loaders.capture.facts import Capture
-
-_SEPARATOR = re.compile(r"\s+[-|–—·»:]+\s+|\s*[|｜]\s*|(?<=[^\x00-\x7f])[-_]+")
-# The end of a title is the site's name if this share of the titles has it.
-_SITE_NAME_SHARE = 0.3
 
 
 def find_sections(
@@ -52,16 +47,4 @@ def page_names(capture: Capture, tree: LogicalTree) -> Sequence[str]:
 
 def short_titles(capture: Capture) -> list[str]:
     """Each page's title without the site's name; its heading or file name if nothing is left."""
-    titles = [page.head.title for page in capture.pages]
-    cuts = [[match.span() for match in _SEPARATOR.finditer(title)] for title in titles]
-    ends = Counter(t[end:] for t, spans in zip(titles, cuts, strict=True) for _, end in spans)
-    starts = Counter(t[:start] for t, spans in zip(titles, cuts, strict=True) for start, _ in spans)
-    wholes = Counter(titles)
-    least = max(3, _SITE_NAME_SHARE * len(titles))
-    short = []
-    for page, title, spans in zip(capture.pages, titles, cuts, strict=True):
-        first = max((end for start, end in spans if starts[title[:start]] >= least), default=0)
-        last = min((start for start, end in spans if ends[title[end:]] >= least), default=None)
-        name = (page.head.heading or title) if wholes[title] >= least else title[first:last]
-        short.append(name or title or page.url.rstrip("/").rpartition("/")[2])
-    return short
+    return list(map(TitleFrame(capture).short, capture.pages))

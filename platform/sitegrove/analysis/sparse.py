@@ -103,3 +103,24 @@ class Pairs:
         best = np.full(size, -1, np.int32)
         best[first] = second
         return best
+
+
+class Partition:
+    """Numbers in groups that can be joined."""
+
+    def __init__(self, size: int) -> None:
+        self._leader = list(range(size))
+
+    def find(self, member: int) -> int:
+        leader = self._leader
+        while leader[member] != member:
+            leader[member] = leader[leader[member]]
+            member = leader[member]
+        return member
+
+    def join(self, one: int, other: int) -> None:
+        self._leader[self.find(one)] = self.find(other)
+
+    def labels(self) -> Array:
+        """For each number, one that stands for its group."""
+        return np.array([self.find(member) for member in range(len(self._leader))], np.int32)

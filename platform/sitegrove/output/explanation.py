@@ -35,11 +35,12 @@ def explain_page(snapshot: Snapshot, page: int) -> Explanation:
     pages, analysis = snapshot.capture.pages, snapshot.analysis
     tree, subjects, trail = analysis.tree, analysis.subjects, analysis.trails[page]
     parent, runner_up = int(tree.parent[page]), int(tree.runner_up[page])
+    above = 0 if parent < 0 else int(analysis.sections.section[parent])
     return Explanation(
         url=pages[page].url,
         title=pages[page].head.title,
         role=analysis.roles[page].value,
-        path=[] if parent < 0 else analysis.sections.path(int(analysis.sections.section[parent])),
+        path=[*analysis.sections.path(above), *tree.groups.get(page, ())],
         parent=None if parent < 0 else pages[parent].url,
         parent_title=None if parent < 0 else pages[parent].head.title,
         confidence=None if parent < 0 else round(float(tree.confidence[page]), 3),

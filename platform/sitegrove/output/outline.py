@@ -8,7 +8,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from sitegrove.analysis.sections import short_titles
+from sitegrove.analysis.sections import page_names
 from sitegrove.analysis.trees import children_of, subtree_sizes
 from sitegrove.analysis.verdict import judge
 from sitegrove.results import Snapshot
@@ -16,11 +16,11 @@ from sitegrove.results.arrays import Floats, Ints
 
 
 class TreeRow(TypedDict):
-    url: str
+    url: str | None  # None for a group without a page
     title: str
-    parent: str | None
+    parent: str | None  # the nearest page above
     depth: int
-    role: str
+    role: str  # or "group"
     pages: int  # in the subtree
     verdict: str  # on the subtree
     domain: str | None  # if that is single
@@ -56,24 +56,26 @@ def tree_rows(snapshot: Snapshot, depth: int | None, pages: bool) -> list[TreeRo
     """The sections of the logical tree, or all its pages, with larger branches first."""
     capture, analysis = snapshot.capture, snapshot.analysis
     subjects, sections = analysis.subjects, analysis.sections.sections
-    section_at = {section.page: n for n, section in enumerate(sections)}
+    section_at = analysis.sections.headed_by()
     if pages:
-        nodes, parent = list(range(len(capture.pages))), analysis.tree.parent
-        titles, sizes = short_titles(capture), subtree_sizes(parent).tolist()
+        parent, titles = analysis.tree.parent, page_names(capture, analysis.tree)
+        sizes, scores = subtree_sizes(parent).tolist(), subjects.accumulated
     else:
-        nodes, parent = list(section_at), np.array([s.parent for s in sections], dtype=np.int32)
-        titles, sizes = [s.title for s in sections], [s.pages for s in sections]
+        parent = np.array([section.parent for section in sections], dtype=np.int32)
+        sizes, scores = [section.pages for section in sections], analysis.section_scores
     rows = []
     for node, level in _outline(parent, sizes, depth):
-        page, section = nodes[node], section_at.get(nodes[node])
-        verdict = judge(subjects.accumulated[page], subjects.domains, analysis.settings)
+        section = section_at.get(node) if pages else node
+        page = node if pages else sections[node].center
+        above = parent[node] if pages else sections[parent[node]].page
+        verdict = judge(scores[node], subjects.domains, analysis.settings)
         rows.append(
             TreeRow(
-                url=capture.pages[page].url,
+                url=None if page is None else capture.pages[page].url,
                 title=titles[node] if section is None else sections[section].title,
-                parent=capture.pages[nodes[parent[node]]].url if level else None,
+                parent=capture.pages[above].url if level else None,
                 depth=level,
-                role=analysis.roles[page].value,
+                role="group" if page is None else analysis.roles[page].value,
                 pages=sizes[node],
                 verdict=verdict.kind,
                 domain=verdict.domain,
@@ -103,7 +105,7 @@ def topic_rows(snapshot: Snapshot, depth: int | None) -> list[TopicRow]:
 
 def subsite_rows(snapshot: Snapshot) -> list[SubSiteRow]:
     pages = snapshot.capture.pages
-    titles = {section.page: section.title for section in snapshot.analysis.sections.sections}
+    titles = {section.center: section.title for section in snapshot.analysis.sections.sections}
     return [
         SubSiteRow(
             root=pages[subsite.root].url,

@@ -1,9 +1,13 @@
-"""The logical tree: one parent for each page (method, section 5)."""
+"""The logical tree: one parent for each page."""
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
+from sitegrove.analysis.editions import find_editions
+from sitegrove.analysis.groups import find_groups
 from sitegrove.analysis.logical_tree.choices import Choices
 from sitegrove.analysis.logical_tree.declared import find_declared
 from sitegrove.analysis.logical_tree.evidence import EVIDENCE
@@ -13,6 +17,7 @@ from sitegrove.analysis.logical_tree.model import TreeModel, load_model
 from sitegrove.analysis.logical_tree.rules import UNMEASURED, choose_by_rules
 from sitegrove.analysis.logical_tree.spanning import best_edges
 from sitegrove.analysis.logical_tree.units import find_units
+from sitegrove.analysis.naming import name_pages
 from sitegrove.analysis.page_hints import read_hints
 from sitegrove.analysis.roles import assign_roles
 from sitegrove.analysis.sparse import Pairs, pack
@@ -37,17 +42,21 @@ def build_tree(
 
     `model` stands in for the shipped one.
     """
-    unit, hints = find_units(capture, first_page), read_hints(capture)
+    unit, hints = find_units(capture, first_page), read_hints(capture, first_page)
+    editions = find_editions(capture)
     if settings.tree == "folders":
         tree = _folder_tree(capture, page_tree)
     elif settings.tree == "rules" or (unit == capture.root).all():
         tree = _settle(capture, first_page, unit, choose_by_rules(capture, unit))
     else:
-        declared = find_declared(capture, trails, unit)
-        site = Site(capture, unit, page_tree, hints)
+        declared = find_declared(capture, trails, unit, editions)
+        site = Site(capture, unit, page_tree, hints, editions)
         choices = choose_by_model(site, declared, model or load_model())
         tree = _settle(capture, first_page, unit, choices)
-    return tree, assign_roles(capture, hints, first_page, tree.parent, settings)
+    names = name_pages(capture, trails, editions)
+    groups = find_groups(capture, trails, first_page, tree.parent, names)
+    tree = replace(tree, names=names, groups=groups, translation_of=editions.translation_of)
+    return tree, assign_roles(capture, hints, first_page, tree, settings)
 
 
 def _settle(capture: Capture, first_page: Ints, unit: Ints, choices: Choices) -> LogicalTree:

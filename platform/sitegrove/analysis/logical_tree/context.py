@@ -59,7 +59,7 @@ class Context:
         self.in_folder = Pairs.summed(site.folder[pages], self.best[pages], self.sure[pages])
         mates = self._folder_vote(pages, self.best[pages])
         self.folders_agree = float(mates.mean()) * (1 - site.folder_sizes.max() / len(pages))
-        inner = pages[site.folder_parent[pages] != site.root]
+        inner = pages[site.folder_parent[pages] != site.top[pages]]
         holder = site.folder_parent[inner]
         agreed = chances.get(inner, holder)
         self.folder_trust = float(agreed.sum() + 1.5) / (len(inner) + 2)
@@ -160,9 +160,9 @@ class Context:
         """The first round is blind to folder parents, so its agreement with them is a fair test."""
         site = self.site
         holder = site.folder_parent[child]
-        inner = (holder == parent) & (parent != site.root)
-        top = (holder == parent) & (parent == site.root)
-        inside = (holder != site.root) & (site.folder_parent[parent] == holder)
+        inner = (holder == parent) & (parent != site.top[child])
+        top = (holder == parent) & (parent == site.top[child])
+        inside = (holder != site.top[child]) & (site.folder_parent[parent] == holder)
         tidy = np.interp(self.folder_trust, _TIDY, (0, 1)) * (1 - self.bookish)
         return {
             "folder.trusted": inner * self.holder_trust[child],

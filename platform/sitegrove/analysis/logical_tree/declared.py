@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from enum import IntEnum
 
 import numpy as np
 
+from sitegrove.analysis.editions import Editions
+from sitegrove.analysis.groups import menu_placings
 from sitegrove.analysis.sparse import Array, Pairs, take
 from sitegrove.analysis.turns import find_turns
 from sitegrove.results.arrays import Ints
@@ -14,8 +18,15 @@ from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.words.pagers import Turn
 
 _FULL_TRUST = 0.99
+_MENU_TRUST = 0.8
 _FLAT_PAGES = 30
 _SKIPPING_SHARE = 0.1
+
+
+class Way(IntEnum):
+    TRAIL = 0
+    UP = 1
+    MENU = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +35,10 @@ class Declared:
 
     parent: Array
     trust: Array
-    by_trail: Array
+    way: Array  # a `Way`
 
 
-def find_declared(capture: Capture, trails: Trails, unit: Ints) -> Declared:
+def find_declared(capture: Capture, trails: Trails, unit: Ints, editions: Editions) -> Declared:
     """A page's own trail comes first, then its up link, then the trails that pass through it."""
     own, through = _from_trails(capture, trails, unit)
     up = _from_up_links(capture, unit)
@@ -36,10 +47,34 @@ def find_declared(capture: Capture, trails: Trails, unit: Ints) -> Declared:
     sources = [own, up, through]
     trusts = [_trust(own, capture.root, agreement), _trust(up, capture.root, 1)]
     trusts.append(trusts[0])
+    pages = np.arange(len(unit))
+    for source in sources:  # a translation's trail often starts at the main edition's home page
+        source[source == capture.root] = unit[editions.above][source == capture.root]
+        source[~editions.allow(pages, source)] = -1
     stated = [(parent >= 0) & (trust > 0.5) for parent, trust in zip(sources, trusts, strict=True)]
     parent = np.select(stated, sources, -1)
     parent[capture.root] = -1
-    return Declared(parent, np.select(stated, trusts, 0) * (parent >= 0), stated[0] | ~stated[1])
+    way = np.select(stated, [Way.TRAIL, Way.UP, Way.TRAIL], Way.MENU)
+    return Declared(parent, np.select(stated, trusts, 0) * (parent >= 0), way)
+
+
+def with_menu_groups(
+    declared: Declared, capture: Capture, unit: Ints, likeliest: Array
+) -> Declared:
+    """The members of a group are siblings: under the entry above it, or else where most hang."""
+    placings = {page: one for page, one in menu_placings(capture).items() if unit[page] == page}
+    votes: dict[str, Counter[int]] = defaultdict(Counter)
+    for page, placing in placings.items():
+        above = int(likeliest[page] if declared.parent[page] < 0 else declared.parent[page])
+        if placing.above < 0 and above not in placings:
+            votes[placing.groups[0]][above] += 1
+    parent, trust = declared.parent.copy(), declared.trust.copy()
+    for page, placing in placings.items():
+        usual = votes[placing.groups[0]].most_common(1)
+        above = unit[placing.above] if placing.above >= 0 else usual[0][0] if usual else -1
+        if parent[page] < 0 and above not in (-1, page):
+            parent[page], trust[page] = above, _MENU_TRUST
+    return replace(declared, parent=parent, trust=trust)
 
 
 def without_shortcuts(declared: Declared, likeliest: Array, root: int) -> Declared:
@@ -48,7 +83,7 @@ def without_shortcuts(declared: Declared, likeliest: Array, root: int) -> Declar
     They show in that they are all one step from the root, while the other evidence puts many
     pages under a sibling.
     """
-    up = np.where(declared.by_trail, -1, declared.parent)
+    up = np.where(declared.way == Way.UP, declared.parent, -1)
     skips = (up >= 0) & (up != root) & (take(up, likeliest, -1) == up)
     is_shallow = np.isin(take(up, up, -1), (-1, root)).all()
     if not is_shallow or skips.sum() < _SKIPPING_SHARE * (up >= 0).sum():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from sitegrove.analysis.logical_tree.context import Context
-from sitegrove.analysis.logical_tree.declared import Declared
+from sitegrove.analysis.logical_tree.declared import Declared, Way
 from sitegrove.analysis.sparse import Array
 
 EVIDENCE: dict[str, str] = {
@@ -13,6 +13,7 @@ EVIDENCE: dict[str, str] = {
     "pagination": "it is a later page of the parent's listing",
     "trail": "its breadcrumb trail ends at the parent",
     "up": "its up link leads to the parent",
+    "menu": "its menu shows it in a group under the parent",
     "numbering": "its section number continues the parent's",
     "nesting": "lists and menus nest it under the parent",
     "folder": "the parent stands for the folder that it lies in",
@@ -38,8 +39,9 @@ def explain_pairs(
         columns[f"neighbours.{kind}"] for kind in ("beside", "around", "previous", "next")
     ]
     holds = {
-        "trail": stated & declared.by_trail[child],
-        "up": stated & ~declared.by_trail[child],
+        "trail": stated & (declared.way[child] == Way.TRAIL),
+        "up": stated & (declared.way[child] == Way.UP),
+        "menu": stated & (declared.way[child] == Way.MENU),
         "numbering": columns["numbering"] > 0,
         "nesting": (columns["nesting.share"] >= 0.5) | (columns["nesting.heading"] >= 0.5),
         "folder": columns["folder.trusted"] + columns["folder.tidy"] > 0.3,
@@ -47,8 +49,8 @@ def explain_pairs(
         "name": columns["name.contained"] > 0,
         "backlink": (columns["up.strength"] > 0)
         & (columns["up.step"] == 0)
-        & (parent != context.site.root),
-        "sequence": (columns["sequence.fits"] > 0.5) & (parent != context.site.root),
+        & (parent != context.site.top[child]),
+        "sequence": (columns["sequence.fits"] > 0.5) & (parent != context.site.top[child]),
         "neighbours": np.max(neighbours, axis=0) >= 0.5,
         "linked": (columns["down.strength"] > 0) & ~listed,
     }

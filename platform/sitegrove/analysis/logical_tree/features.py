@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from sitegrove.analysis.editions import Editions
 from sitegrove.analysis.logical_tree.names import Names
 from sitegrove.analysis.logical_tree.ties import Ties
 from sitegrove.analysis.page_hints import Hints
@@ -49,13 +50,17 @@ def _compact(columns: Columns) -> Columns:
 class Site:
     """Everything that is known of a site's pairs of pages before any parent is chosen."""
 
-    def __init__(self, capture: Capture, unit: Ints, page_tree: PageTree, hints: Hints) -> None:
+    def __init__(
+        self, capture: Capture, unit: Ints, page_tree: PageTree, hints: Hints, editions: Editions
+    ) -> None:
+        self.capture = capture
+        self.editions, self.top = editions, unit[editions.above]
         self.size, self.root, self.unit = len(unit), capture.root, unit
         is_root = np.arange(self.size) == self.root
         self.pages = np.flatnonzero((unit == np.arange(self.size)) & ~is_root).astype(np.int32)
         self.names = Names(capture)
         self.archive = hints.archive & ~is_root
-        self.ties = ties = Ties(capture, unit, self.names, self.archive)
+        self.ties = ties = Ties(capture, unit, self.names, self.archive, editions)
         self.nested, self.headed = ties.nested.shares(), ties.headed.shares(1)
         self.listers = [ties.down.best(self.size, place) for place in range(_RIVALS)]
         own = ~ties.is_step & (ties.constancy < 0.5)
@@ -69,6 +74,8 @@ class Site:
         # Being a list in the menu is worth half a click.
         self.height = ties.clicks - 0.5 * (ties.in_menu > 0.5) * (self.fan_out > 2)
         self.members = np.bincount(lister, self.listed.values, self.size)
+        on_roll = hints.roll[lister] & hints.facet[listed] & ~hints.roll[listed]
+        self.roll = Pairs(ties.down.keys[on_roll], ties.down.values[on_roll]).best(self.size)
         self.folder = page_tree.directory
         self.folder_parent = take(unit, self._folder_parents(capture, page_tree), -1)
         self.folder_sizes = np.bincount(self.folder[self.pages], minlength=self.folder.max() + 1)
@@ -97,7 +104,7 @@ class Site:
         nested = self.ties.is_nested[self.ties.down_rows(listed, lister)]
         shared = mean_by(lister, np.maximum(nested, 1 - self.listed.values), self.size)
         return {
-            "root": np.arange(self.size) == self.root,
+            "root": np.arange(self.size) == self.editions.home,
             "hub": shared * self.fan_out / (len(self.pages) + 20),
             "archive": self.archive,
             "category": hints.category,
@@ -155,10 +162,11 @@ class Site:
 
     def pairs_of(self, *offered: Array) -> tuple[Array, Array]:
         """Sorted pages and parents from these keys, with the root offered to every page."""
-        keys = np.concatenate([*offered, pack(self.pages, np.full_like(self.pages, self.root))])
+        keys = np.concatenate([*offered, pack(self.pages, self.top[self.pages])])
         child, parent = unpack(distinct(keys[keys >= 0]))
         valid = (self.unit[child] == child) & (self.unit[parent] == parent)
         valid &= (child != parent) & (child != self.root)
+        valid &= self.editions.allow(child, parent) | (parent == self.top[child])
         return child[valid], parent[valid]
 
     def candidates(self, *offered: Array) -> tuple[Array, Array]:
@@ -182,7 +190,7 @@ class Site:
 
     def describe(self, child: Array, parent: Array) -> Columns:
         """The evidence for pairs that are sorted by page."""
-        ties, is_root = self.ties, parent == self.root
+        ties, is_root = self.ties, parent == self.top[child]
         down, up = ties.down_rows(child, parent), ties.up_rows(child, parent)
         columns = {f"parent.{name}": of[parent] for name, of in self.parent_columns.items()}
         columns |= {f"down.{name}": take(of, down) for name, of in self.down_columns.items()}
@@ -194,7 +202,8 @@ class Site:
             "up.mutual": np.sqrt(strength * columns["up.shared"]),
             "up.mutual_slot": np.sqrt(columns["down.item"] * columns["up.slot_returned"]),
             "root.in_menu": ties.in_menu[child] * is_root,
-            "root.archive": self.archive[child] & is_root,
+            "root.archive": self.archive[child]
+            & np.where(self.roll[child] < 0, is_root, self.roll[child] == parent),
             "rank.higher": self._climb(child, parent),
             "rank.members": _ratio(self.members[parent], self.members[child]),
             "rank.linked": _ratio(self.fan_in[parent], self.fan_in[child]),

@@ -8,7 +8,7 @@ import numpy as np
 
 from sitegrove.analysis.logical_tree.choices import Choices
 from sitegrove.analysis.logical_tree.context import Context
-from sitegrove.analysis.logical_tree.declared import Declared, without_shortcuts
+from sitegrove.analysis.logical_tree.declared import Declared, with_menu_groups, without_shortcuts
 from sitegrove.analysis.logical_tree.evidence import explain_pairs
 from sitegrove.analysis.logical_tree.features import Columns, Site
 from sitegrove.analysis.logical_tree.model import TreeModel, Weights, weigh
@@ -26,6 +26,8 @@ def choose_by_model(site: Site, declared: Declared, model: TreeModel) -> Choices
     logits = score(model.first, site.describe, child, parent)
     first = Pairs(pack(child, parent), shares(child, logits))
     declared = without_shortcuts(declared, first.best(site.size), site.root)
+    declared = with_menu_groups(declared, site.capture, site.unit, first.best(site.size))
+    stated = pack(site.pages, declared.parent[site.pages])
     context = Context(site, Pairs(first.keys, heed(declared, child, parent, first.values)))
     child, parent = context.candidates(stated)
     logits = score(model.second, context.describe, child, parent)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from sitegrove.analysis.editions import Editions
 from sitegrove.analysis.logical_tree.names import Names
 from sitegrove.analysis.logical_tree.sequence import Sequence
 from sitegrove.analysis.metrics import click_depths
@@ -45,12 +46,16 @@ def _group_sizes(keys: Array) -> Array:
 class Ties:
     """A row for each source, slot and target, in document order, without the site-wide menu."""
 
-    def __init__(self, capture: Capture, unit: Ints, names: Names, archive: Array) -> None:
+    def __init__(
+        self, capture: Capture, unit: Ints, names: Names, archive: Array, editions: Editions
+    ) -> None:
         self.size, rows = len(unit), capture.occurrences
         steps = find_turns(capture, rows)
         self.sequence = Sequence(capture, unit, steps)
         source = unit[rows["source"]]
         target = np.r_[unit, -1].astype(np.int32)[rows["target"].clip(max=self.size)]
+        if editions.tags or editions.translation_of:  # a language switch is no way down
+            target[~editions.allow(target, source) & ~editions.allow(source, target)] = -1
         starts = np.searchsorted(rows["source"], np.arange(self.size)).astype(np.int32)
 
         def leaders(field: str) -> Array:
@@ -69,10 +74,14 @@ class Ties:
         self.clicks = click_depths(self.size, capture.root, *unpack(paths))
         self.clicks[self.clicks < 0] = self.clicks.max() + 1
         slot = _number(pack(rows["depth"][kept], rows["slot"][kept]))
-        constancy, reach = self._repetition(rows["source"][kept], slot, target[kept])
+        own_slot = _number(pack(editions.home[source[kept]], slot))  # each edition has its menu
+        constancy, reach = self._repetition(rows["source"][kept], own_slot, target[kept])
+        reach *= self.size / np.bincount(editions.home)[editions.home][source[kept]]
         self.in_menu = np.zeros(self.size, np.float32)
         np.maximum.at(self.in_menu, target[kept], np.where(constancy > 0.8, reach, 0))
-        telling = (constancy < 0.9) | (reach < _MENU_SHARE) | (source[kept] == capture.root)
+        telling = (
+            (constancy < 0.9) | (reach < _MENU_SHARE) | (source == editions.home[source])[kept]
+        )
         telling |= rows["marks"][kept] & Mark.CURRENT > 0
         kept, slot, constancy = kept[telling], slot[telling], constancy[telling]
 
@@ -113,7 +122,7 @@ class Ties:
             * np.where(self.is_nested, 0.15, 1)
             * np.where(self.fan_out > 1, 1, 0.6)
             * np.where(self.constancy > 0.9, 0.5, 1)
-            * np.where(archive[self.source], 0.05, 1)
+            * np.where(archive[self.source] & ~archive[self.target], 0.05, 1)
         ).astype(np.float32)
         self.listing = self.ordinary * named / np.sqrt(self.fan_in)
         self.labelling = (

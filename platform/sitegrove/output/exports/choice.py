@@ -34,27 +34,37 @@ def choose_part(
 
 def find_section(snapshot: Snapshot, typed: str) -> int:
     """The number of the section with a title, a path of titles or an address."""
-    top, sections = _top_page(snapshot, typed.strip()), snapshot.analysis.sections
-    number = int(sections.section[top])
-    if sections.sections[number].page != top:
+    number, top = _top(snapshot, typed.strip())
+    if number is None and (number := snapshot.analysis.sections.headed_by().get(top)) is None:
         raise SitegroveError(f"The page {typed!r} heads no section. `sitegrove tree` lists them.")
     return number
 
 
 def _section(snapshot: Snapshot, typed: str) -> list[int]:
     """Any page heads a subtree, even if it is no center."""
-    return subtree(children_of(snapshot.analysis.tree.parent), _top_page(snapshot, typed))
+    number, top = _top(snapshot, typed)
+    if number is None:
+        return subtree(children_of(snapshot.analysis.tree.parent), top)
+    sections = snapshot.analysis.sections
+    parent = np.array([section.parent for section in sections.sections], dtype=np.int32)
+    inside = np.isin(sections.section, subtree(children_of(parent), number))
+    pages: list[int] = np.flatnonzero(inside).tolist()
+    return pages
 
 
-def _top_page(snapshot: Snapshot, typed: str) -> int:
+def _top(snapshot: Snapshot, typed: str) -> tuple[int | None, int]:
+    """The section that has the typed name, if one has; and its page, or the typed page."""
     sections, pages = snapshot.analysis.sections.sections, snapshot.capture.pages
     paths = [path or (sections[0].title,) for path in section_paths(snapshot)]
     named = _named(paths, typed)
     top = sections[named[0]].page if len(named) == 1 else find_page(snapshot.capture, typed)
     if top is None or not typed:
-        urls = [pages[sections[n].page].url for n in named]
-        raise _not_one(snapshot, "section", typed, urls, paths, "tree")
-    return top
+        ways = [
+            " > ".join(paths[n]) if sections[n].groups else pages[sections[n].page].url
+            for n in named
+        ]
+        raise _not_one(snapshot, "section", typed, ways, paths, "tree")
+    return named[0] if len(named) == 1 else None, top
 
 
 def _topic(snapshot: Snapshot, typed: str) -> list[int]:

@@ -75,21 +75,18 @@ class Network:
     def _number_nodes(self, part: Part) -> Ints:
         """Add a part's nodes, and give the node of each of its site's pages, or -1."""
         capture, sections = part.snapshot.capture, part.snapshot.analysis.sections
+        prefix = f"{part.snapshot.site} " if len(self._parts) > 1 else ""
         stands_for: Ints = np.arange(len(capture.pages), dtype=np.int32)
         if self._level == "section":
-            stands_for, pages = sections.section, [sections.sections[n].page for n in part.sections]
+            stands_for, nodes = sections.section, part.sections
+            ids = [prefix + _section_id(part, n) for n in nodes]
         elif self._level == "site":
-            stands_for, pages = stands_for * 0, [capture.root]
+            stands_for, nodes, ids = stands_for * 0, [0], [part.snapshot.site]
         else:
-            pages = part.pages
+            nodes, ids = part.pages, [prefix + capture.pages[n].url for n in part.pages]
         node_of = np.full(len(capture.pages), -1, dtype=np.int32)
-        ranks = np.unique(stands_for[part.chosen], return_inverse=True)[1]
-        node_of[part.chosen] = len(self._ids) + ranks
-        prefix = f"{part.snapshot.site} " if len(self._parts) > 1 else ""
-        site_only = self._level == "site"
-        self._ids += [
-            part.snapshot.site if site_only else prefix + capture.pages[n].url for n in pages
-        ]
+        node_of[part.chosen] = len(self._ids) + np.searchsorted(nodes, stands_for[part.chosen])
+        self._ids += ids
         return node_of
 
     def _ends(self, part: Part, node_of: Ints) -> Ints:
@@ -120,13 +117,12 @@ class Network:
         elif self._level == "section":
             for n in part.sections:
                 section = sections[n]
-                above = capture.pages[sections[section.parent].page].url if n else None
                 yield {
                     "label": section.title,
-                    "url": capture.pages[section.page].url,
-                    "parent": above,
+                    "url": None if section.groups else capture.pages[section.page].url,
+                    "parent": _section_id(part, section.parent) if n else None,
                     "section_path": part.section_paths[n],
-                    "domain": top_domain(subjects.domains, subjects.accumulated[section.page]),
+                    "domain": top_domain(subjects.domains, analysis.section_scores[n]),
                     "pages": section.pages,
                 }
         else:
@@ -138,6 +134,12 @@ class Network:
                 "pages": len(part.pages),
                 "taken_at": capture.origin.taken_at,
             }
+
+
+def _section_id(part: Part, number: int) -> str:
+    """Its center's address; for a group, that of the page above it and then the group's names."""
+    section = part.snapshot.analysis.sections.sections[number]
+    return " > ".join((part.snapshot.capture.pages[section.page].url, *section.groups))
 
 
 def _bare_host(url: str) -> str:
