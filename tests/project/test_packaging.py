@@ -54,3 +54,15 @@ def test_commands_start_the_driver_without_data_frames():
     lean = "from sitegrove.cli.lean_driver import *; skip_data_frame_imports()"
     loaded = python("-c", f"{lean}; import sys, sitegrove.api.sites; print(*sys.modules)").split()
     assert {"neo4j", "numpy", "pandas", "pyarrow"}.intersection(loaded) == {"neo4j"}
+
+
+def test_arguments_stay_as_typed_on_windows(tmp_path):
+    (tmp_path / "page.html").write_text("<title>A</title>")
+    as_windows = (
+        "import os, types, typer.core; "
+        "typer.core.os = types.SimpleNamespace(**vars(os) | {'name': 'nt'}); "
+        "from sitegrove.cli import main; main()"
+    )
+    arguments = ["inspect", "*.html", "--json", "--url", "http://site.test/$PATH"]
+    page = json.loads(python("-c", as_windows, *arguments, cwd=tmp_path))
+    assert (page["file"], page["url"]) == ("page.html", "http://site.test/$PATH")

@@ -19,6 +19,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from timing import MISSED
+
 from sitegrove_loaders.crawl.crawler import crawl
 from sitegrove_loaders.crawl.options import CrawlOptions
 from sitegrove_loaders.parse.pool import ParsePool
@@ -92,7 +94,7 @@ def main() -> int:
             rate, cpu = measure(url, concurrency, round(ideal * arguments.seconds))
             shares.append(rate / ideal)
             print(f"{concurrency:11}{rate:9.1f}{shares[-1]:10.0%}{cpu:13.2f}")
-    return 0 if min(shares) >= TARGET else 1
+    return 0 if min(shares) >= TARGET else MISSED
 
 
 if __name__ == "__main__":

@@ -9,6 +9,8 @@ twice and the faster counts, since the first also plans it. The status is 1 if a
 import sys
 import time
 
+from timing import MISSED
+
 from sitegrove.api.connect import open_store
 from sitegrove_cypher import statement
 from sitegrove_cypher.library import named_queries
@@ -45,7 +47,7 @@ def main(site: str, *only: str) -> int:
                 misses += over
                 figures = f"{len(rows):9,}{seconds[0]:9.2f}{min(seconds):9.2f}"
                 print(f"{named.name:16}{about:9}{figures}{'  over' * over}", flush=True)
-    return 1 if misses else 0
+    return MISSED if misses else 0
 
 
 if __name__ == "__main__":

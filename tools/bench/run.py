@@ -2,6 +2,7 @@
 
 SHARED is the folder of corpora and scorers. The races need nginx, and scrapy and advertools in
 this interpreter. Only ratios within one run carry over to another machine.
+The exit status is 3 if a target was missed, and 1 after a crash.
 """
 
 import argparse
@@ -17,7 +18,7 @@ from functools import partial
 from pathlib import Path
 
 import shapes
-from timing import Run, timed
+from timing import MISSED, Run, timed
 
 import sitegrove
 
@@ -25,9 +26,16 @@ HERE = Path(__file__).parent
 MANUAL = Path.home() / ".cache/sitegrove-sites/postgresql/published"
 
 
-def script(file: Path, *arguments: object, check: bool = True) -> None:
-    """A script that fails on a missed target is not checked, so that the other parts still run."""
-    subprocess.run([sys.executable, file, *map(str, arguments)], check=check)
+missed: list[str] = []
+
+
+def script(file: Path, *arguments: object) -> None:
+    """A crash ends the run. After a missed target, the other parts still run."""
+    done = subprocess.run([sys.executable, file, *map(str, arguments)])
+    if done.returncode == MISSED:
+        missed.append(file.name)
+    else:
+        done.check_returncode()
 
 
 def show(label: str, run: Run, base: Run | None = None) -> None:
@@ -70,7 +78,7 @@ def time_verbs(shared: Path, folder: Path, site: str, work: Path) -> Iterator[tu
             (folder / leaf).unlink()
         yield "analyze again", timed("analyze", url, "--site", site, "--delay", 0)
     yield "diff", timed("diff", site)
-    script(HERE / "queries.py", site, check=False)
+    script(HERE / "queries.py", site)
     yield "delete", timed("delete", site, "--yes")
 
 
@@ -98,7 +106,7 @@ def odd_shapes(shared: Path, work: Path) -> None:
 
 
 def latency(shared: Path, work: Path) -> None:
-    script(HERE / "latency.py", check=False)
+    script(HERE / "latency.py")
 
 
 def many_sites(shared: Path, work: Path) -> None:
@@ -142,3 +150,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         for part in arguments.parts or USUAL:
             PARTS[part](arguments.shared.resolve(), Path(scratch))
+    if missed:
+        print(f"Targets were missed in {', '.join(missed)}.")
+        sys.exit(MISSED)

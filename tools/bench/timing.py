@@ -8,6 +8,8 @@ from dataclasses import dataclass
 
 import psutil
 
+MISSED = 3  # the exit status of a benchmark that ran but missed a target; a crash gives 1
+
 
 @dataclass(frozen=True)
 class Run:

@@ -1,5 +1,7 @@
 """`inspect`."""
 
+import glob
+import os
 from typing import Annotated
 
 import typer
@@ -26,7 +28,7 @@ def inspect(
     from sitegrove.api.inspect import inspect
 
     failed = False
-    for file in files:
+    for file in [file for typed in files for file in _expanded(typed)]:
         try:
             page = inspect(
                 file, url=url, text_selector=text_selector, trail_selector=trail_selector
@@ -45,3 +47,8 @@ def inspect(
         say(f"  Abstract  {page['abstract']}\n  Links     {page['links']:,}")
     if failed:
         raise typer.Exit(1)
+
+
+def _expanded(typed: str) -> list[str]:
+    """Windows' shells leave wildcards to the program."""
+    return [typed] if os.path.exists(typed) else sorted(glob.glob(typed)) or [typed]

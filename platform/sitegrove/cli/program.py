@@ -99,7 +99,8 @@ def run() -> None:
         else show_other(message, category, *rest)
     )
     try:
-        app(prog_name="sitegrove")
+        # On Windows typer would expand * and $ even in quotes: in `export "*"`, and in passwords.
+        app(prog_name="sitegrove", windows_expand_args=False)
     except SitegroveError as error:
         _fail(str(error))
     except OSError as error:  # the machine's state, not a bug: a full disk, a missing permission
