@@ -26,6 +26,7 @@ _LONGEST = 80  # characters; a longer anchor is a teaser
 # How much an anchor counts by where it stands, and if the page's title or heading has it too.
 _IN_PROSE, _IN_MENU, _BORNE_OUT = 0.2, 2.0, 3.0
 _DECORATION = re.compile(r"^[\s»›>«‹<·•|+–—-]+(?=\s)|\s[»›>→▾▼+|]+$|\s*[(（\[]\d+[)）\]]$|\s*[¶#]$")
+_ADDRESS = re.compile(r"(?:https?://|www\.|\.{0,2}/)\S*$|\S+\.html?$")
 _CUT_SHORT = ("...", "…")
 
 
@@ -110,6 +111,8 @@ def _weigh(anchors: list[_Anchor], head: Head, own: str, is_nameless: bool) -> d
     for text, uses, is_common in anchors:
         name = text if text == own else _plain(text)
         if uses < 1 or len(name) > _LONGEST or name.endswith(_CUT_SHORT) or not letters(name):
+            continue
+        if name != own and _ADDRESS.match(name):
             continue
         if name == own or (_says(head, name) and (not is_common or letters(name) == letters(own))):
             votes[name] += uses * _BORNE_OUT
