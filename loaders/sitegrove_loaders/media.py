@@ -9,6 +9,13 @@ HTML_TYPES = ("text/html", "application/xhtml+xml")
 REDIRECTS = frozenset({300, 301, 302, 303, 307, 308})
 
 _MEDIA_TYPE = re.compile(r"(?:^|,)\s*([\w.+*-]+/[\w.+*-]+)")
+_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
+_FILE_SUFFIX = re.compile(
+    r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|css|m?js|json|woff2?|[ot]tf|eot|pdf|docx?"
+    r"|xlsx?|pptx?|od[tsp]|rtf|csv|txt|epub|ics|rss|atom|zip|gz|tgz|bz2|xz|rar|7z|exe|dmg|msi|apk"
+    r"|iso|mp[34g]|m4[av]|mov|avi|wmv|webm|og[gv]|wav|flv|swf)$|/(?:feed|rss|atom)/?$",
+    re.I,
+)
 _UNKNOWN_TYPES = ("*/*", "unknown/unknown", "application/unknown")
 _HTML = re.compile(
     rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+"
@@ -30,9 +37,14 @@ def looks_like_html(body: bytes) -> bool:
 
 def media_type(content_type: str) -> str:
     """The type without its parameters, or "" if the header leaves it unknown."""
-    found = _MEDIA_TYPE.findall(content_type)
+    found = _MEDIA_TYPE.findall(_QUOTED.sub("", content_type))
     name: str = found[-1].lower() if found else ""
     return "" if name in _UNKNOWN_TYPES else name
+
+
+def may_be_page(url: str) -> bool:
+    """For an address whose answer is not known: whether its name leaves room for a page."""
+    return not _FILE_SUFFIX.search(url.partition("?")[0][-12:])
 
 
 def status_text(status: int) -> str:

@@ -27,6 +27,9 @@ from sitegrove_loaders.workbooks import is_workbook
 
 # Heritrix calls a file `.open` until it is finished.
 _ARCHIVE_NAME = re.compile(r"\.(?:w?arc(?:\.gz|\.zst)?(?:\.open)?|wacz)$", re.I)
+_REPACKED = re.compile(
+    r"\.w?arc(?:\.gz)?\.(?:bz2|xz|lz4|7z|part(?:ial)?|crdownload|tmp|invalid|\d+)$", re.I
+)
 _EXPORT_NAME = re.compile(r"[^/]*\.(?:csv|tsv|xlsx|jl)", re.I)
 
 
@@ -124,7 +127,9 @@ def _sources_in(folder: Path, files: Sequence[str], columns: Columns) -> dict[Pa
     web = [name for name in archives if not name.lower().endswith(".arc")]
     # A crawler's job folder has a few reports in HTML, and wget leaves a mirror beside its WARC.
     if web and (len(pages) < 20 or any("/" not in name for name in web)):
-        return dict.fromkeys((folder / name for name in web), FileKind.ARCHIVE)
+        # One that cannot be read must be named too, or its pages would go missing in silence.
+        meant = (name for name in files if _ARCHIVE_NAME.search(name) or _REPACKED.search(name))
+        return dict.fromkeys((folder / name for name in meant), FileKind.ARCHIVE)
     found: dict[Path, FileKind] = {}
     for name in () if pages else filter(_EXPORT_NAME.fullmatch, files):
         with suppress(SourceError):

@@ -12,7 +12,7 @@ from sitegrove_loaders.urls import folder_of, host_of, in_scope, normalize, with
 
 _NAMES_SHOWN = 5
 # A browser also captures players and widgets: a page or two on each of their hosts.
-_EMBEDDED_PAGES = 2
+EMBEDDED_PAGES = 2
 
 
 def typed_folder(text: str, flag: str) -> str:
@@ -77,7 +77,7 @@ def choose_site(
     main = by_host.get(host_of(start)) if start else None
     if main is None or not (
         2 * main.pages >= total
-        or all(s.pages <= min(_EMBEDDED_PAGES, main.pages - 1) for s in sites if s is not main)
+        or all(s.pages <= min(EMBEDDED_PAGES, main.pages - 1) for s in sites if s is not main)
     ):
         main = sites[0]
         if 3 * main.pages < 2 * total:

@@ -10,7 +10,7 @@ from typing import IO
 
 from sitegrove_loaders.dates import end_of, now
 from sitegrove_loaders.errors import PageError, SourceError
-from sitegrove_loaders.media import media_type, status_text
+from sitegrove_loaders.media import HTML_TYPES, may_be_page, media_type, status_text
 from sitegrove_loaders.records import (
     MAX_PAGE_BYTES,
     Miss,
@@ -26,7 +26,13 @@ from sitegrove_loaders.sources.archive.index import DAMAGED, Answer, Body, Index
 from sitegrove_loaders.sources.archive.payloads import decode_body
 from sitegrove_loaders.sources.feed import Feed, is_named_sitemap
 from sitegrove_loaders.sources.options import SourceOptions, SourceSite
-from sitegrove_loaders.sources.sites import choose_root, choose_site, describe, group_sites
+from sitegrove_loaders.sources.sites import (
+    EMBEDDED_PAGES,
+    choose_root,
+    choose_site,
+    describe,
+    group_sites,
+)
 from sitegrove_loaders.urls import host_of, in_scope, normalize
 
 
@@ -56,6 +62,11 @@ class Archive:
         index = self._indexed(feed.progress)
         if not self.sites(options.as_of):
             raise self._emptiness(index, options)
+        if not (options.scope or options.base_url) and (start := self._refused_start(index)):
+            raise SourceError(
+                f"{self._location} holds no page of its site: {start.url} answered "
+                f"{status_text(start.status)}. --scope chooses among what else it holds."
+            )
         scope, notes = choose_site(self.sites(options.as_of), self._start, options, self._location)
         captures: dict[str, list[Answer]] = {}
         for answer in index.hosts[host_of(scope.prefix)]:
@@ -84,12 +95,11 @@ class Archive:
                 redirects[url] = target
                 feed.add(Redirect(url, target, best.status))
         for url, (best, *_) in inside.items():
-            if url in feed.linked and not best.is_page and url not in redirects:
+            is_meant = url in feed.linked or url == scope.prefix
+            if is_meant and not best.is_page and url not in redirects:
                 feed.add(_miss(url, best))
 
-        partial = feed.partial
-        if index.damaged:
-            partial = f"{describe(index.damaged)} is damaged or cut short"
+        partial = _why_partial(index, [best for best, *_ in inside.values()]) or feed.partial
         root = choose_root(scope, pages, redirects, self._start)
         taken_at = max(times) or now()
         return Origin(self._kind, self._location, root, scope, taken_at, partial, notes=notes)
@@ -115,6 +125,16 @@ class Archive:
                 self._start = min(pages, key=lambda answer: (answer.time, answer.order)).url
             self._index = index
         return self._index
+
+    def _refused_start(self, index: Index) -> Answer | None:
+        """The refusal that the capture began with, if the only pages are what that embeds."""
+        if any(site.pages > EMBEDDED_PAGES for site in self.sites()):
+            return None
+        answers = (answer for host in index.hosts.values() for answer in host)
+        shown = (a for a in answers if a.is_page or a.status >= 400)
+        documents = (a for a in shown if not a.url.endswith("/robots.txt"))
+        first = min(documents, key=lambda answer: (answer.time, answer.order))
+        return None if any(a.is_page for a in index.hosts[host_of(first.url)]) else first
 
     def _emptiness(self, index: Index, options: SourceOptions) -> SourceError:
         if firsts := [site.first for site in self.sites()]:
@@ -185,10 +205,27 @@ def _responses(
             feed.add(Miss(url, State.FAILED, reasons[0], 200))
 
 
+def _why_partial(index: Index, captures: Sequence[Answer]) -> str | None:
+    """What the files lack, given the best capture of each of the site's addresses."""
+    if index.damaged:
+        return f"{describe(index.damaged)} is damaged or cut short"
+    if index.unread:
+        more = f" (and {len(index.unread) - 1:,} more)" if index.unread[1:] else ""
+        return f"a file was not read{more}: {index.unread[0]}"
+    revisits = (a for a in captures if a.lacks_original)
+    if lost := [
+        a.url for a in revisits if a.media in HTML_TYPES or (not a.media and may_be_page(a.url))
+    ]:
+        return f"the files lack the captures that revisit records point to, as for {min(lost)}"
+    if cut := [a.url for a in captures if a.is_page and a.body and a.body.cut]:
+        return f"pages were captured only in part, such as {min(cut)}"
+    return None
+
+
 def _miss(url: str, answer: Answer) -> Miss:
     if answer.status == DAMAGED:
         return Miss(url, State.FAILED, "its record is damaged or cut short")
-    if answer.status in (0, 200, 203, 304) and answer.body is None:
+    if answer.lacks_original:
         return Miss(url, State.NOT_FETCHED, "a revisit of a capture that these files lack")
     if 200 <= answer.status < 300 and answer.body and not answer.body.html:
         media = media_type(answer.body.content_type)

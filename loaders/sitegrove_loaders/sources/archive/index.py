@@ -25,6 +25,7 @@ from sitegrove_loaders.urls import MAX_URL_LENGTH, host_of, normalize, resolve
 MAX_HEADER_BYTES = 1 << 20
 MAX_DAMAGED_RECORDS = 1000  # in one file; the rest of it is given up
 _VERSION = re.compile(rb"WARC/[01]\.\d+\s*$")
+_NOT_GET = re.compile(rb"(?!GET )[A-Z]+ ")  # some writers put a status line there, or nothing
 _FROM_START = re.compile(r" 0-(\d{1,15})/(\d{1,15})$")
 _INDEXING_LINK = re.compile("canonical|hreflang", re.I)
 _JOINED_BY = dict.fromkeys(("content-encoding", "transfer-encoding", "link"), ", ")
@@ -65,11 +66,17 @@ class Answer:
     location: str | None = None
     robots: str = ""
     links: str = ""  # the Link header, if it bears on indexing
+    media: str = ""  # of a revisit, as its own headers say
 
     @property
     def is_page(self) -> bool:
         """Whether it is a successful answer in HTML."""
         return self.status in (200, 203) and self.body is not None and self.body.html
+
+    @property
+    def lacks_original(self) -> bool:
+        """Whether it is a revisit of a capture that is not at hand."""
+        return self.status in (0, 200, 203, 304) and self.body is None
 
 
 @dataclass(eq=False)
@@ -78,6 +85,7 @@ class Index:
 
     hosts: dict[str, list[Answer]] = field(default_factory=dict)
     damaged: list[str] = field(default_factory=list)  # names of files
+    unread: list[str] = field(default_factory=list)  # why, for each file of another format
 
 
 class _HeaderParser(StatusAndHeadersParser):  # type: ignore[misc]
@@ -100,7 +108,8 @@ def build_index(containers: Sequence[Container], progress: Progress) -> Index:
                 whole = scan.read(container, stream)
         except SourceError as error:
             refusals.append(error)
-            whole = False
+            index.unread.append(str(error).rstrip("."))
+            continue
         if not whole or container.broken:
             index.damaged.append(str(container))
     if refusals and not scan.answers:
@@ -158,7 +167,7 @@ class _Scan:
         self, container: Container, stream: IO[bytes], fields: Fields, start: int, end: int
     ) -> Answer | None:
         kind, identity = fields.get("warc-type", "").lower(), fields.get("warc-record-id", "")
-        if kind == "request" and stream.read(min(4, end - stream.tell())) not in (b"GET ", b""):
+        if kind == "request" and _NOT_GET.match(stream.read(min(16, end - stream.tell()))):
             self._not_get.update({identity, fields.get("warc-concurrent-to", "")} - {""})
         if kind == "continuation" and (number := fields.get("warc-segment-number", "")).isdecimal():
             part = container, stream.tell(), end - stream.tell()
@@ -198,6 +207,7 @@ class _Scan:
             earlier = _address(fields.get("warc-refers-to-target-uri", "")) or url
             when = recorded(fields.get("warc-refers-to-date", ""))
             keys = [fields.get("warc-refers-to", ""), f"{earlier} {when}", digest]
+            answer.media = sys.intern(media_type(headers.get("content-type", "")))
             # Under another digest, the address held other content.
             self._revisits.append((answer, keys, "" if digest and status != 304 else earlier))
             return answer
