@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -51,7 +53,7 @@ class Destination:
             path = real.with_name(f".{real.name[:100]}.{os.getpid()}.{len(self.written)}.part")
             self._drafts[path] = real
         try:
-            with path.open("wb") as file:
+            with self._create(path) as file:
                 yield file
                 if path in self._drafts:  # or a crash could leave the new name on an empty file
                     file.flush()
@@ -60,3 +62,18 @@ class Destination:
             raise
         except OSError as error:
             raise SitegroveError(f"Cannot write {self.written[-1]}: {error.strerror}.") from error
+
+    def _create(self, path: Path) -> BinaryIO:
+        """A draft takes the mode and owner of the file that it replaces before it holds a byte."""
+        replaced = self._drafts.get(path)
+        if replaced is None or not replaced.exists():
+            return path.open("wb")
+        before = replaced.stat()
+        file = open(path, "wb", opener=partial(os.open, mode=0o600))  # noqa: SIM115
+        if sys.platform != "win32":
+            for owner in (-1, before.st_uid):  # only an administrator may give a file away
+                with suppress(OSError):
+                    os.chown(path, owner, before.st_gid)
+        with suppress(OSError):  # some file systems know no modes
+            path.chmod(stat.S_IMODE(before.st_mode))
+        return file
