@@ -14,6 +14,10 @@ from sitegrove_loaders.records import Scope
 
 # Neo4j's index keys end near 8 kB, and a key holds the site's name too.
 MAX_URL_LENGTH = 4000
+# Stands for a secret in what a crawl keeps. A parameter with this value is dropped.
+HIDDEN = "SITEGROVE-HIDDEN"
+# An address has no fragment, so the page that a script shows at `/#/shop` is `/?hash-route=/shop`.
+ROUTE = "hash-route="
 
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 # A stray percent sign just before an escape would form a new escape with what that stands for.
@@ -23,6 +27,8 @@ _PORT = re.compile(r":\d+$")
 _OUTER_SPACE = "".join(map(chr, range(33)))
 # These names also select content, so the value must look like a token: hexadecimal or mixed.
 _TOKEN = r"(?=[\w-]*[a-z])(?=[\w-]*\d)(?:[a-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){4}[\da-f]{8})"
+_IS_TOKEN = re.compile(_TOKEN, re.I)
+_LONG_RUN = re.compile(r"[A-Za-z0-9]{16,}")
 _SESSION = (
     r"(?:jsessionid|phpsessid|aspsessionid\w*|asp\.net_sessionid|cgisessid|cfid|cftoken|oscsid"
     rf"|zenid)=[^/;&]*|(?:sid|session)={_TOKEN}(?:\.\w+)?|s=[\da-f]{{32}}"
@@ -109,10 +115,24 @@ def _join(base: str, href: str, ignored: tuple[str, ...]) -> str | None:
 
 
 def _selects_content(pair: str, ignored: tuple[str, ...]) -> bool:
-    if not pair or _TRACKING.match(pair):
+    if not pair or _TRACKING.match(pair) or pair.endswith(HIDDEN):
         return False
     name = unquote(pair.partition("=")[0]).lower()
     return not any(fnmatchcase(name, pattern.lower()) for pattern in ignored)
+
+
+def is_token(value: str) -> bool:
+    """Whether a value looks drawn at random, and not written for a reader.
+
+    >>> is_token("9f86d081884c7d65"), is_token("summer-sale-2024-part-1"), is_token("20240101")
+    (True, False, False)
+    """
+    return any(map(_IS_TOKEN.fullmatch, (value, *_LONG_RUN.findall(value))))
+
+
+def document_of(url: str) -> str:
+    """The address that a server knows: without a hash route."""
+    return url.partition(ROUTE)[0][:-1] if f"?{ROUTE}" in url or f"&{ROUTE}" in url else url
 
 
 def folder_of(url: str) -> str:

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from crawl.web import Result, Site, run_crawl
-from sitegrove_loaders.crawl import client
+from sitegrove_loaders.crawl import polite
 
 
 @pytest.fixture(autouse=True)
@@ -12,7 +12,7 @@ def direct_and_impatient(monkeypatch: pytest.MonkeyPatch) -> None:
     for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
         monkeypatch.delenv(name, raising=False)
         monkeypatch.delenv(name.upper(), raising=False)
-    monkeypatch.setattr(client, "_WAITS", (0.0,) * 4)
+    monkeypatch.setattr(polite, "_WAITS", (0.0,) * 4)
 
 
 @pytest.fixture

@@ -5,12 +5,15 @@ import gzip
 import socket
 import ssl
 import threading
+from contextlib import closing
 
 import pytest
 import trustme
 
 from crawl.web import Site, moved, page, reply, robots, run_crawl
-from sitegrove_loaders.crawl.options import CrawlOptions
+from sitegrove.api.naming import locate
+from sitegrove_loaders.crawl.options import CrawlOptions, crawl_options
+from sitegrove_loaders.crawl.other_hosts import OtherHosts
 from sitegrove_loaders.errors import SitegroveError, SourceError
 
 SECRETS = {"auth": "ada:pw-secret", "headers": "X-Key: key-secret", "cookies": "id=jar-secret"}
@@ -59,6 +62,72 @@ def test_a_login_in_the_address_is_used_and_not_shown(site, journal):
     result = run_crawl(site.origin.replace("//", "//ada:p%40ss@") + "/", journal)
     assert site.requests[-1].headers["Authorization"] == basic("ada:p@ss")
     assert result.origin.location == f"{site.origin}/"
+
+
+@pytest.mark.parametrize("pair", ["preview=Zx81kQp0Lm44secret", "password=secret"])
+def test_a_token_in_the_address_goes_where_the_site_puts_it_and_nowhere_else(
+    site, crawl, journal, pair
+):
+    links = (f"a?n=1&amp;{pair}", "open", f"/share?to=%2F%3F{pair.replace('=', '%3D')}")
+    site.routes = {
+        f"/?{pair}": moved(f"/en/?{pair}", 302),
+        f"/en/?{pair}": page("Home", *links),
+        f"/en/a?n=1&{pair}": page("A"),
+        "/en/open": page("Open"),
+    }
+    for _ in ("live", "from the journal"):
+        result = crawl(f"/?{pair}")
+        assert result.pages == {"/en/": "Home", "/en/a?n=1": "A", "/en/open": "Open"}
+        stored = b"".join(gzip.decompress(part.read_bytes()) for part in journal.glob("*/*.gz"))
+        assert "secret" not in stored.decode() + repr(result)
+
+
+def test_a_token_may_be_traded_for_a_cookie(site, crawl):
+    site.routes = {
+        "/?bypass=secret": moved("/", 307, set_cookie="in=1"),
+        "/": lambda request: page("Home") if request.headers["Cookie"] else reply(status=401),
+    }
+    assert crawl("/?bypass=secret").pages == {"/": "Home"}
+
+
+def test_a_refused_token_is_not_repeated(site, crawl):
+    with pytest.raises(SourceError, match="HTTP 404") as refusal:
+        crawl("/?api_key=secret")
+    assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "typed", ["ada:secret@a.example", "ada:se/cret@a.example:81/", "a.example/?token=secret"]
+)
+def test_an_address_without_its_scheme_is_refused_without_its_secret(typed):
+    with pytest.raises(SourceError, match=r"a\.example") as refusal:
+        locate(typed)
+    assert "cret" not in str(refusal.value)
+
+
+def test_another_host_gets_no_secret_and_has_its_own_rules(site, other):
+    other.routes = {"/robots.txt": robots("User-agent: *", "Disallow: /b"), "*": page("A")}
+    with closing(OtherHosts(f"{site.origin}/", CrawlOptions(delay=0, **SECRETS))) as hosts:
+        assert hosts.get(f"{other.origin}/a").status == 200
+        assert hosts.get(f"{other.origin}/b").state == "blocked"
+    assert [secrets_in(request) for request in other.requests] == [[], []]
+
+
+@pytest.mark.parametrize("honest", [True, False], ids=["at once", "when connecting"])
+def test_a_public_site_cannot_lead_to_a_private_address(other, monkeypatch, honest):
+    def addresses_of(url):
+        return ["127.0.0.1"] if honest and url.startswith(other.origin) else []
+
+    monkeypatch.setattr("sitegrove_loaders.crawl.reach._addresses_of", addresses_of)
+    with closing(OtherHosts("http://a.example/", CrawlOptions(delay=0))) as hosts:
+        assert hosts.get(f"{other.origin}/a").reason == "it is on a private address"
+    assert not other.requests
+
+
+def test_options_may_be_a_dictionary():
+    assert crawl_options({"max_pages": 3}) == CrawlOptions(max_pages=3)
+    with pytest.raises(SitegroveError, match="no option 'pages'"):
+        crawl_options({"pages": 3})
 
 
 def test_a_cookie_that_the_site_renews_replaces_the_given_one(site, crawl):

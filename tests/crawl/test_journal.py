@@ -48,7 +48,7 @@ FROZEN = Path(__file__).with_name("journal-1")
 def start_crawl(site, journal, prelude=""):
     return subprocess.Popen(
         [sys.executable, "-c", SCRIPT.format(prelude), f"{site.origin}/", journal],
-        env={**os.environ, "PYTHONPATH": str(Path(__file__).parent.parent)},
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
         stderr=subprocess.PIPE,
         text=True,
     )
@@ -145,6 +145,17 @@ def test_what_a_guest_saw_is_not_replayed_to_a_member(site, crawl):
     site.routes = CHAIN | {"/c": lambda r: page("Member" if r.headers["Cookie"] else "Guest")}
     assert crawl().pages["/c"] == "Guest"
     assert crawl(cookies="id=1").pages["/c"] == "Member"
+
+
+@pytest.mark.parametrize(
+    ("option", "form"), [("cookies", "id={}"), ("auth", "ada:{}"), ("headers", "X-Key: {}")]
+)
+def test_what_one_login_saw_is_replayed_only_to_that_login(site, crawl, option, form):
+    site.routes = {"/": page("First")}
+    crawl(**{option: form.format("one")})
+    site.routes = {"/": page("Second")}
+    assert crawl(**{option: form.format("one")}).pages == {"/": "First"}
+    assert crawl(**{option: form.format("two")}).pages == {"/": "Second"}
 
 
 def test_a_crawl_left_open_for_long_is_not_replayed(site, crawl, journal):

@@ -1,11 +1,15 @@
 import gzip
+import http.client
+import io
 import itertools
+import socket
 import threading
 import time
 import zlib
 
 import brotlicffi
 import pytest
+import urllib3
 
 from crawl.web import html, page, reply
 from sitegrove_loaders.crawl.answers import Answer
@@ -14,6 +18,7 @@ from sitegrove_loaders.records import MAX_PAGE_BYTES
 
 BODY = html("A").encode()
 CHUNKS = b"5;x=y\r\n%b\r\n%x\r\n%b\r\n0\r\nTrailer: 1\r\n\r\n" % (BODY[:5], len(BODY) - 5, BODY[5:])
+PACKED = gzip.compress(BODY)
 ODD_ANSWERS = {
     "gzip": reply(gzip.compress(BODY), content_encoding="GZIP"),
     "deflate": reply(zlib.compress(BODY), content_encoding="deflate"),
@@ -21,6 +26,13 @@ ODD_ANSWERS = {
     "brotli": reply(brotlicffi.compress(BODY), content_encoding="br"),
     "two codings": reply(gzip.compress(zlib.compress(BODY)), content_encoding="deflate, gzip"),
     "charset as coding": reply(BODY, content_encoding="UTF-8"),
+    "identity in a list": reply(gzip.compress(BODY), content_encoding="identity, gzip"),
+    "gzip for the transfer": reply(
+        b"%x\r\n%b\r\n0\r\n\r\n" % (len(PACKED), PACKED),
+        content_length="",
+        transfer_encoding="gzip, chunked",
+    ),
+    "quoted comma": reply(BODY, content_type='text/html; v="1,x/y"'),
     "chunks": reply(CHUNKS, content_length="", transfer_encoding="Chunked"),
     "chunks and length": reply(CHUNKS, content_length="3", transfer_encoding="chunked"),
     "length twice": reply(BODY, Content_Length=str(len(BODY))),
@@ -97,10 +109,21 @@ def test_the_timeout_bounds_a_whole_response(site, crawl, start):
 
 
 def test_an_odd_path_is_asked_for_as_written(site, crawl):
-    paths = ["//a:b/c", "//[x", "/100%", "/a%20b?c=[1]"]
+    paths = ["//a:b/c", "//[x", "/100%", "/a%20b?c[]=1|2&d=5%"]
     site.routes = {"/": page("Home", *(site.origin + path for path in paths)), "*": page("Odd")}
     assert list(crawl(concurrency=1).pages) == ["/", *paths]
-    assert site.asked == ["/", "//a:b/c", "//%5Bx", "/100%25", "/a%20b?c=%5B1%5D"]
+    assert site.asked == ["/", *paths]
+
+
+def test_the_libraries_still_have_what_our_connections_replace():
+    assert issubclass(urllib3.connection.HTTPConnection, http.client.HTTPConnection)
+    assert http.client.HTTPConnection.response_class is http.client.HTTPResponse
+    assert urllib3.HTTPConnectionPool.ConnectionCls is urllib3.connection.HTTPConnection
+    near, far = socket.socketpair()
+    with near, far, http.client.HTTPResponse(near) as response:
+        assert isinstance(response.fp, io.BufferedReader)
+        assert {"chunked", "chunk_left", "length", "will_close"} <= set(vars(response))
+        assert callable(response.begin)
 
 
 def test_connections_are_kept_alive_also_after_errors(site, crawl):

@@ -13,21 +13,24 @@ from sitegrove_loaders import dates
 from sitegrove_loaders.crawl import start
 from sitegrove_loaders.crawl.answers import OUT_OF_TIME, Answer, interpret
 from sitegrove_loaders.crawl.causes import Findings, explain_start, is_login
-from sitegrove_loaders.crawl.client import BUSY, PAGE, Client
+from sitegrove_loaders.crawl.client import Client
 from sitegrove_loaders.crawl.frontier import Visit
 from sitegrove_loaders.crawl.journal import Journal
 from sitegrove_loaders.crawl.options import CrawlOptions
 from sitegrove_loaders.crawl.pipeline import Pipeline
+from sitegrove_loaders.crawl.polite import BUSY, PAGE
 from sitegrove_loaders.crawl.robots import Robots
+from sitegrove_loaders.crawl.tokens import Tokens
 from sitegrove_loaders.crawl.walk import CAPPED, TOO_DEEP, Walk
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.parse.pool import ParsePool
 from sitegrove_loaders.records import Listed, Miss, Origin, Progress, Record, Scope, Sink, State
 from sitegrove_loaders.sitemaps import Sitemap
-from sitegrove_loaders.urls import folder_of, in_scope, normalize, origin_of, resolve
+from sitegrove_loaders.urls import folder_of, host_of, in_scope, normalize, origin_of, resolve
 
 _FAILURES_BEFORE_PROBE = 12
 _LEAST_LISTED = 50_000
+_HASH_ROUNDS = 100_000
 
 
 def crawl(
@@ -47,10 +50,13 @@ def crawl(
     ignored = pool.options.ignore_parameters
     url, login = start.read_start_url(url, ignored)
     options = replace(options, auth=options.auth or login)
-    seeds = [seed for typed in seeds if (seed := normalize(typed, ignored))]
+    tokens = Tokens(url, ignored)
+    url = tokens.plain(url)
+    seeds = [tokens.plain(seed) for typed in seeds if (seed := normalize(typed, ignored))]
+    variant = _variant(url, options, tokens.pairs)
     with ExitStack() as stack:
-        journal = stack.enter_context(closing(Journal(journal_folder, _variant(options))))
-        client = stack.enter_context(closing(Client(url, options, ignored, journal)))
+        journal = stack.enter_context(closing(Journal(journal_folder, variant)))
+        client = stack.enter_context(closing(Client(url, options, ignored, journal, tokens)))
         run = _Run(url, client, pool, sink, progress)
         try:
             if options.render:
@@ -73,14 +79,16 @@ def crawl(
             ) from None
 
 
-def _variant(options: CrawlOptions) -> str:
-    """Stands for the options that change a site's answers. No secret goes into it."""
-    headers = sorted(
-        header if header.lower().startswith("accept") else header.partition(":")[0]
-        for header in options.headers
-    )
-    facts = (options.user_agent, headers, bool(options.cookies), bool(options.auth), options.render)
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
+def _variant(url: str, options: CrawlOptions, tokens: Sequence[str]) -> str:
+    """Stands for the options that change a site's answers."""
+    secrets = [sorted(options.headers), sorted(options.cookies), options.auth, sorted(tokens)]
+    # A guest's variant is part of the journal's format, with its three fields for "no login".
+    facts = repr((options.user_agent, [], False, False, options.render)).encode()
+    if not any(secrets):
+        return hashlib.sha256(facts).hexdigest()[:12]
+    # Slow and salted, so that a journal is no quick way to guess a password.
+    salt = host_of(url).encode() + facts
+    return hashlib.pbkdf2_hmac("sha256", repr(secrets).encode(), salt, _HASH_ROUNDS).hex()[:12]
 
 
 class _Run:

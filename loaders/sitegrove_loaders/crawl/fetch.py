@@ -16,15 +16,16 @@ from urllib3.exceptions import DecodeError, HTTPError, NewConnectionError, Proxy
 from urllib3.util.request import ACCEPT_ENCODING
 
 from sitegrove_loaders.crawl.answers import SNIFFED_BYTES, Answer, is_html
+from sitegrove_loaders.crawl.reach import OutOfReach
 from sitegrove_loaders.crawl.routes import Route, Routes
-from sitegrove_loaders.crawl.wire import BadHead, fields_of
+from sitegrove_loaders.crawl.wire import BadHead, fields_of, sealed
 from sitegrove_loaders.dates import now
 from sitegrove_loaders.media import media_type
+from sitegrove_loaders.records import State
 from sitegrove_loaders.urls import origin_of
 
 _PIECE = 1 << 18
 _WORTH_DRAINING = 1 << 16  # reading this much costs less than a new connection
-_BARE_PERCENT = re.compile(r"%(?![0-9A-Fa-f]{2})")
 
 
 class Wanted(NamedTuple):
@@ -37,8 +38,9 @@ class Wanted(NamedTuple):
 class FetchError(Exception):
     """No whole answer came. The message is the reason, and holds no secret."""
 
-    def __init__(self, reason: str, retries: int = 0) -> None:
+    def __init__(self, reason: str, retries: int = 0, state: State = State.FAILED) -> None:
         super().__init__(reason)
+        self.state = state
         self.retries = retries  # how many more tries are worth while
 
 
@@ -58,12 +60,9 @@ class Fetcher:
             headers = {**route.headers, **extra} if extra else route.headers
             if self._has_cookies or route.cookies:
                 headers = {**headers, **self._cookie_header(url, route)}
-            target = url[route.skip :]
-            if "%" in target:  # urllib3 would escape every other percent sign as well
-                target = _BARE_PERCENT.sub("%25", target)
             response = route.pool.urlopen(
                 "GET",
-                target,
+                sealed(url[route.skip :]),
                 headers=headers,
                 retries=False,
                 redirect=False,
@@ -140,6 +139,8 @@ def _explain(error: BaseException, timeout: float, answered: bool) -> FetchError
     def find(kind: type[BaseException]) -> BaseException | None:
         return next((cause for cause in causes if isinstance(cause, kind)), None)
 
+    if find(OutOfReach):
+        return FetchError("it is on a private address", state=State.BLOCKED)
     if tunnel := re.search(r"Tunnel connection failed: (\d+)", str(causes[-1])):
         return FetchError(f"the proxy answers HTTP {tunnel[1]}")
     if unverified := find(ssl.SSLCertVerificationError):

@@ -6,8 +6,8 @@ import math
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal, get_args
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, get_args
 
 from sitegrove_loaders.errors import SitegroveError
 
@@ -23,6 +23,8 @@ _COOKIE = re.compile(rf"[^\x00-\x20\x7f=;\ud800-\udfff]+={_TEXT}")
 _PROXY = re.compile(
     r"(?:https?://)?(?:[^\s/?#]*@)?(?:[a-z0-9_][\w.-]*|\[[0-9a-f:.]+\])(?::\d{1,5})?/?", re.I | re.A
 )
+_PATTERNS = ("include", "exclude", "allow")
+_JOINERS = {**dict.fromkeys(_PATTERNS, ""), "headers": ": ", "cookies": "="}
 _FRAMING_HEADERS = ("content-length", "transfer-encoding")
 
 
@@ -38,6 +40,7 @@ class CrawlOptions:
     concurrency: int = 4  # requests in flight
     include: tuple[str, ...] = ()  # regular expressions, searched for in the whole URL
     exclude: tuple[str, ...] = ()
+    allow: tuple[str, ...] = ()  # fetched although they seem to act, or to lie in a trap
     subdomains: bool = False
     user_agent: str = "sitegrove/1.0 (site structure analysis)"
     headers: tuple[str, ...] = field(default=(), repr=False)  # each "Name: value"
@@ -50,7 +53,7 @@ class CrawlOptions:
     order: Order = "breadth"
 
     def __post_init__(self) -> None:
-        for name, joiner in (("include", ""), ("exclude", ""), ("headers", ": "), ("cookies", "=")):
+        for name, joiner in _JOINERS.items():
             object.__setattr__(self, name, _as_strings(getattr(self, name), joiner))
         object.__setattr__(self, "order", str(self.order).lower())
         if self.ca_bundle is not None:
@@ -69,13 +72,13 @@ class CrawlOptions:
     def _check_texts(self) -> None:
         if self.order not in ORDERS:
             raise SitegroveError(f"--order is one of {', '.join(ORDERS)}, not {self.order!r}.")
-        for flag, patterns in (("--include", self.include), ("--exclude", self.exclude)):
-            for pattern in patterns:
+        for name in _PATTERNS:
+            for pattern in getattr(self, name):
                 try:
                     re.compile(pattern)
                 except (re.error, OverflowError) as error:
                     raise SitegroveError(
-                        f"{flag} takes a regular expression, such as '\\.pdf$' or '/tag/', "
+                        f"--{name} takes a regular expression, such as '\\.pdf$' or '/tag/', "
                         f"and {pattern!r} is none: {error}."
                     ) from None
         if not self.user_agent.strip() or not re.fullmatch(_TEXT, self.user_agent):
@@ -93,6 +96,18 @@ class CrawlOptions:
             raise SitegroveError("--proxy must be written as 'http://[user:password@]host:port'.")
         if self.ca_bundle is not None and not os.path.isfile(self.ca_bundle):
             raise SitegroveError(f"--ca-bundle names no file: {self.ca_bundle}")
+
+
+def crawl_options(given: CrawlOptions | Mapping[str, Any] | None) -> CrawlOptions:
+    """Python callers may also name the options in a dictionary."""
+    if given is None or isinstance(given, CrawlOptions):
+        return given or CrawlOptions()
+    if not isinstance(given, Mapping):
+        raise SitegroveError(f"crawl takes CrawlOptions or a dict, not {type(given).__name__}.")
+    names = [option.name for option in fields(CrawlOptions)]
+    if unknown := [name for name in given if name not in names]:
+        raise SitegroveError(f"crawl has no option {unknown[0]!r}. It has {', '.join(names)}.")
+    return CrawlOptions(**given)
 
 
 def is_proxy(text: str) -> bool:

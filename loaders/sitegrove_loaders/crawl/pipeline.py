@@ -9,8 +9,9 @@ from dataclasses import replace
 from queue import Empty, SimpleQueue
 
 from sitegrove_loaders.crawl.answers import OUT_OF_TIME, Answer, interpret
-from sitegrove_loaders.crawl.client import PAGE, Client
+from sitegrove_loaders.crawl.client import Client
 from sitegrove_loaders.crawl.frontier import Job, Visit
+from sitegrove_loaders.crawl.polite import PAGE
 from sitegrove_loaders.parse.pool import ParsePool
 from sitegrove_loaders.records import Miss, Page, Response, State
 from sitegrove_loaders.urls import resolve

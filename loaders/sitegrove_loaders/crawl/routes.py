@@ -17,9 +17,12 @@ from urllib3.util import create_urllib3_context
 from urllib3.util.request import ACCEPT_ENCODING
 
 from sitegrove_loaders.crawl.options import CrawlOptions, is_proxy
+from sitegrove_loaders.crawl.reach import Reach
 from sitegrove_loaders.crawl.wire import PlainConnection, SecureConnection
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.urls import is_same_site
+
+_MOST_ORIGINS = 64
 
 
 class Route(NamedTuple):
@@ -38,7 +41,8 @@ class Routes:
     requests sets up proxy and TLS once for each origin, and its pool is then used directly.
     """
 
-    def __init__(self, site_url: str, options: CrawlOptions) -> None:
+    def __init__(self, site_url: str, options: CrawlOptions, reach: Reach | None = None) -> None:
+        self._reach = reach
         self._site_url = site_url
         self._options = options
         self._adapter = _Adapter(options)
@@ -57,7 +61,11 @@ class Routes:
     def to(self, origin: str) -> Route:
         route = self._routes.get(origin)
         if route is None:
+            if self._reach:
+                self._reach.check_host(origin)
             with self._lock:
+                if len(self._routes) >= _MOST_ORIGINS:  # or their idle connections pile up
+                    self._routes = {}
                 route = self._routes[origin] = self._open(origin)
         return route
 
@@ -83,14 +91,17 @@ class Routes:
             pairs = filter(None, (pair.strip(" ") for pair in written.split(";")))
             cookies = {pair.partition("=")[0]: pair for pair in pairs}
         skip = 0 if plain and proxy else len(origin)
-        return Route(self._adapter.pool_for(url, proxy), headers, cookies, skip)
+        pool = self._adapter.pool_for(url, proxy)
+        if self._reach and not proxy:  # a name may lead elsewhere by the time of connecting
+            pool.conn_kw["check_peer"] = self._reach.check_address
+        return Route(pool, headers, cookies, skip)
 
 
 class _Adapter(HTTPAdapter):
     """Has one TLS context. Left alone, urllib3 loads every authority anew for each connection."""
 
     def __init__(self, options: CrawlOptions) -> None:
-        super().__init__(pool_connections=64, pool_maxsize=options.concurrency + 1)
+        super().__init__(pool_connections=_MOST_ORIGINS, pool_maxsize=options.concurrency + 1)
         self._ca_bundle = options.ca_bundle
 
     def pool_for(self, url: str, proxy: str | None) -> HTTPConnectionPool:

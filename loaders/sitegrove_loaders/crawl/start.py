@@ -9,8 +9,10 @@ from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from sitegrove_loaders.crawl.answers import MAX_REDIRECTS, Answer, interpret, is_html
-from sitegrove_loaders.crawl.client import PAGE, Client
+from sitegrove_loaders.crawl.client import Client
 from sitegrove_loaders.crawl.fetch import Wanted
+from sitegrove_loaders.crawl.polite import PAGE
+from sitegrove_loaders.credentials import without_secrets
 from sitegrove_loaders.errors import PageError, SourceError
 from sitegrove_loaders.media import media_type
 from sitegrove_loaders.records import Miss, Redirect, State
@@ -42,7 +44,7 @@ def read_start_url(typed: str, ignored: tuple[str, ...]) -> tuple[str, str | Non
     """The address in normal form, and the `user:password` that was written in it."""
     url = normalize(typed, ignored)
     if url is None:
-        shown = re.sub(r"//.*@", "//", typed)[:200]
+        shown = without_secrets(typed)[:200]
         raise SourceError(f"{shown!r} is no http or https address.")
     if len(url) > MAX_URL_LENGTH:
         raise SourceError(f"The address has more than {MAX_URL_LENGTH:,} characters.")

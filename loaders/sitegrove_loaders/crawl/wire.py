@@ -1,4 +1,8 @@
-"""Connections that read a response as browsers do, and within one deadline."""
+"""Connections that ask and read as browsers do, and within one deadline.
+
+This leans on undocumented parts of `http.client`, and on urllib3 building on it. So urllib3 has an
+upper bound, and `tests/crawl/test_transport.py` names each assumption.
+"""
 
 from __future__ import annotations
 
@@ -7,12 +11,14 @@ import io
 import re
 import socket
 import time
+from collections.abc import Callable
 from typing import Any
 
 from urllib3 import BaseHTTPResponse
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from sitegrove_loaders.indexing import HEADER_BREAK
+from sitegrove_loaders.urls import origin_of
 
 MAX_HEAD_BYTES = 256 << 10  # as in Chromium
 
@@ -20,7 +26,8 @@ _HEAD_END = re.compile(rb"\n\r?\n")
 _STATUS_LINE = re.compile(r"\s*HTTP/\d(?:\.(\d))? +([1-9]\d\d)\b", re.I | re.A)
 _FOLD = re.compile(r"\r?\n[ \t]+")
 _FIELD = re.compile(r"\n([!#-'*+.0-9A-Z^-z|~-]+)[ \t]*:([^\r\n\0]*)")
-_FOR_URLLIB3 = ("content-encoding", "content-length", "transfer-encoding", "set-cookie")
+_FOR_URLLIB3 = ("content-length", "transfer-encoding", "set-cookie")
+_CODING = re.compile(r"\b(?:gzip|deflate|br|zstd|compress)\b")
 
 
 class BadHead(http.client.HTTPException):
@@ -88,6 +95,10 @@ class _Response(http.client.HTTPResponse):
             elif name != "location":
                 fields[name] += f", {value}"
         self._find_end()
+        # urllib3 knows no transfer coding but chunks, and takes `identity` in a list for deflate.
+        named = f"{fields.pop('content-encoding', '')},{fields.get('transfer-encoding', '')}"
+        if codings := _CODING.findall(named.lower()):
+            self.msg.set_raw("content-encoding", ", ".join(codings))
         for name in _FOR_URLLIB3:
             fields.pop(name, None)
 
@@ -130,6 +141,21 @@ class PlainConnection(HTTPConnection):
 
     fields: dict[str, str]
 
+    def __init__(
+        self, *arguments: Any, check_peer: Callable[[str], None] | None = None, **keywords: Any
+    ) -> None:
+        super().__init__(*arguments, **keywords)
+        self._check_peer = check_peer
+
+    def connect(self) -> None:
+        super().connect()
+        if self._check_peer:
+            self._check_peer(self.sock.getpeername()[0])
+
+    def request(self, method: str, url: str, *arguments: Any, **keywords: Any) -> None:  # type: ignore[override]
+        origin, _, path = url.rpartition("/")  # see `sealed`
+        super().request(method, origin + bytes.fromhex(path).decode(), *arguments, **keywords)
+
     def response_class(self, *arguments: Any, **keywords: Any) -> _Response:  # type: ignore[override]
         response = _Response(*arguments, **keywords)
         self.fields = response.fields
@@ -138,6 +164,15 @@ class PlainConnection(HTTPConnection):
 
 class SecureConnection(PlainConnection, HTTPSConnection):
     """The same over TLS."""
+
+
+def sealed(target: str) -> str:
+    """A request's target in a form that reaches the connection unchanged.
+
+    A pool would escape `[`, `|` and a lone `%`, which browsers send as they are.
+    """
+    origin = "" if target.startswith("/") else origin_of(target)  # which a proxy is told
+    return f"{origin}/{target[len(origin) :].encode().hex()}"
 
 
 def fields_of(response: BaseHTTPResponse) -> dict[str, str]:

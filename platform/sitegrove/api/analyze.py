@@ -22,7 +22,7 @@ from sitegrove.settings import Settings, choose_settings
 from sitegrove.store import Store, check_site_name
 from sitegrove_loaders.capture.builder import CaptureBuilder
 from sitegrove_loaders.capture.facts import Capture
-from sitegrove_loaders.crawl.options import CrawlOptions
+from sitegrove_loaders.crawl.options import CrawlOptions, crawl_options
 from sitegrove_loaders.errors import SitegroveWarning
 from sitegrove_loaders.parse.pool import ParsePool
 from sitegrove_loaders.parse.selectors import compile_selector
@@ -34,7 +34,7 @@ def analyze(
     source: Source | Sequence[Source],
     *,
     site: str | None = None,
-    crawl: CrawlOptions | None = None,
+    crawl: CrawlOptions | Mapping[str, object] | None = None,
     base_url: str | None = None,
     scope: str | None = None,
     as_of: str | None = None,
@@ -52,14 +52,13 @@ def analyze(
     The keywords are the flags of `sitegrove analyze`. `workers` processes parse pages; with any,
     a script must guard its top level with `if __name__ == "__main__"`.
     """
-    located = locate(source)
+    located, crawl = locate(source), crawl_options(crawl)
     name = default_name(located, scope or base_url) if site is None else site
     check_site_name(name)
     options = recall(name, corrections, trail_selector, text_selector)
     chosen = choose_settings(settings or {})
     _fail_early(options, chosen, progress)
 
-    crawl = crawl or CrawlOptions()
     ignored = tuple(one_or_many(ignore_parameters))
     parsing = ParseOptions(options.text_selector or None, options.trail_selector or None, ignored)
     reading = SourceOptions(base_url, scope, as_of, crawl.max_pages, columns or {})

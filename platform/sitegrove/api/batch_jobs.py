@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +10,7 @@ from urllib.parse import urlsplit
 
 from sitegrove.api.arguments import one_or_many, typed_path
 from sitegrove.api.naming import Source, default_name, locate
+from sitegrove_loaders.credentials import without_secrets
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.records import Progress
 from sitegrove_loaders.sources import list_sites, seed_urls
@@ -18,7 +18,6 @@ from sitegrove_loaders.tables import read_list
 from sitegrove_loaders.urls import normalize
 
 _LIST_SUFFIXES = (".txt", ".list", ".lst")
-_CREDENTIALS = re.compile(r"(?<=://)[^/]*@")
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ def plan_jobs(
         try:
             jobs.update(dict.fromkeys(_jobs_of(source, as_of)))
         except SourceError as error:
-            jobs[Job(_CREDENTIALS.sub("", source), source, error=str(error))] = None
+            jobs[Job(without_secrets(source), source, error=str(error))] = None
     if not jobs:
         raise SourceError("The batch names no source.")
     # Names must not depend on the order of the sources, or a second run would mix sites up.

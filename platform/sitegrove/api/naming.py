@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from sitegrove.api.arguments import one_or_many, typed_path
+from sitegrove_loaders.credentials import without_secrets
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.urls import folder_of, normalize
 
@@ -35,6 +36,7 @@ def locate(source: Source | Sequence[Source]) -> str | list[Path]:
     paths = [typed_path(text) for text in texts]
     for text, path in zip(texts, paths, strict=True):
         if not os.path.exists(path):
+            text = without_secrets(text)
             is_host = _BARE_HOST.fullmatch(text) and not _FILE_SUFFIXES.search(text)
             hint = f" To crawl it, write https://{text}" if is_host else ""
             raise SourceError(f"There is no file or folder {text}.{hint}")
