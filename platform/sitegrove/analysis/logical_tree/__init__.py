@@ -47,7 +47,7 @@ def build_tree(
     if settings.tree == "folders":
         tree = _folder_tree(capture, page_tree)
     elif settings.tree == "rules" or (unit == capture.root).all():
-        tree = _settle(capture, first_page, unit, choose_by_rules(capture, unit))
+        tree = _settle(capture, first_page, unit, choose_by_rules(capture, unit, settings))
     else:
         declared = find_declared(capture, trails, unit, editions)
         site = Site(capture, unit, page_tree, hints, editions)

@@ -1,4 +1,7 @@
-"""The paper's rules for choosing a parent (method, section 5)."""
+"""The paper's rules for choosing a parent (docs/method.md, "The logical tree").
+
+The `center-scores` and `parent-by-rules` queries do the same in Cypher.
+"""
 
 from __future__ import annotations
 
@@ -7,8 +10,9 @@ import numpy as np
 from sitegrove.analysis.logical_tree.choices import Choices
 from sitegrove.analysis.metrics import click_depths
 from sitegrove.analysis.roles import outward_indexes
-from sitegrove.analysis.sparse import Array, distinct, pack, ranks, unpack
+from sitegrove.analysis.sparse import Array, pack, ranks
 from sitegrove.results.arrays import Ints
+from sitegrove.settings.tree import TreeSettings
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.kinds import Kind
 from sitegrove_loaders.urls import folder_of, without_index_file
@@ -21,26 +25,47 @@ _FROM = {Kind.FRAME: 8, Kind.DOWNWARD: 7, Kind.HORIZONTAL: 5, Kind.CROSSWISE: 3,
 _TO = {Kind.UPWARD: 6, Kind.HORIZONTAL: 4, Kind.CROSSWISE: 2}
 _HUB_SHARE = 0.5
 _HUB_PAGES = 30
+_WORDS_PER_LINK = 20  # a page with this much text for each lower page is half as brief as can be
 
 
-def choose_by_rules(capture: Capture, unit: Ints) -> Choices:
+def center_scores(capture: Capture, settings: TreeSettings) -> Array:
+    """How like a center each page is: by its links, the length of its text, its name and place."""
+    links, size, clicks = capture.page_links, len(capture.pages), _clicks(capture)
+    leads_down = clicks[links["target"]] > clicks[links["source"]]
+    leads_down |= links["kind"] == Kind.DOWNWARD
+    lower = np.bincount(links["source"][leads_down & ~links["template"]], minlength=size)
+    words = np.array([page.words for page in capture.pages])
+    scores: Array = (
+        settings.center_links_weight * np.log1p(lower)
+        + settings.center_brevity_weight * lower / (1 + lower + words / _WORDS_PER_LINK)
+        + settings.center_name_weight * _named_as_index(capture)
+        + settings.center_position_weight / (1 + clicks)
+    )
+    return scores
+
+
+def _clicks(capture: Capture) -> Ints:
+    """Click depths. A page that no route reaches lies below all others."""
+    links, size = capture.page_links, len(capture.pages)
+    clicks = click_depths(size, capture.root, links["source"], links["target"])
+    clicks[clicks < 0] = size
+    return clicks
+
+
+def _named_as_index(capture: Capture) -> Array:
+    return np.array([without_index_file(page.url).endswith("/") for page in capture.pages])
+
+
+def choose_by_rules(capture: Capture, unit: Ints, settings: TreeSettings) -> Choices:
     """Rank link neighbours by the kind of link, then by nearness, then as centers."""
-    size, root = len(unit), capture.root
-    links = capture.page_links
+    size, root, links = len(unit), capture.root, capture.page_links
+    clicks, named = _clicks(capture), _named_as_index(capture)
+    center = center_scores(capture, settings)
+    level = np.array([folder_of(page.url).count("/") for page in capture.pages])
+    hub = np.bincount(links["source"], minlength=size) > max(_HUB_PAGES, _HUB_SHARE * size)
+    apart = outward_indexes(capture) | (hub & ~named)
     links = links[unit[links["source"]] != unit[links["target"]]]
     source, target = unit[links["source"]], unit[links["target"]]
-    linking, linked = unpack(distinct(pack(source, target)))
-    clicks = click_depths(size, root, linking, linked)
-    clicks[clicks < 0] = size
-    level = np.array([folder_of(page.url).count("/") for page in capture.pages])
-    named = np.array([without_index_file(page.url).endswith("/") for page in capture.pages])
-
-    is_lower = (clicks[target] > clicks[source]) | (links["kind"] == Kind.DOWNWARD)
-    lower = np.bincount(source[is_lower & ~links["template"]], minlength=size)
-    from_higher = np.bincount(target[is_lower], minlength=size) > 0
-    center = np.log1p(lower) + from_higher + 2 * named
-    hub = np.bincount(linking, minlength=size) > max(_HUB_PAGES, _HUB_SHARE * size)
-    apart = outward_indexes(capture) | (hub & ~named)
 
     def preference(table: dict[Kind, int]) -> Array:
         ranked: Array = np.array([table.get(kind, 0) for kind in Kind], np.int8)[links["kind"]]
