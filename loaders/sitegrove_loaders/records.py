@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
+from sitegrove_loaders.blocks import Blocks
+
 MAX_PAGE_BYTES = 32 << 20  # of HTML, once content codings are undone
 _REFUSALS = frozenset({401, 402, 403, 406, 407, 408, 423, 425, 429, 451})  # of this client, for now
 
@@ -167,6 +169,9 @@ class Page:
     captured_at: str = ""
     body_hash: int = 0  # CRC-32 of the whole HTML
     saved: Saved = NOT_SAVED
+    blocks: Blocks | None = None  # for the main text; None if the source has only `lines`
+    published: str = ""  # these two are days as the page states them: 2024-05-31
+    modified: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sitegrove_loaders.errors import PageError, SitegroveError
+from sitegrove_loaders.parse.links import MAX_LINKS
 from sitegrove_loaders.parse.page import parse_page
 from sitegrove_loaders.parse.pool import ParsePool
-from sitegrove_loaders.parse.walk import MAX_LINKS
 from sitegrove_loaders.records import MAX_PAGE_BYTES, Mark, Miss, ParseOptions, Region, Response
 from sketch import BASE, html, page_of
 
@@ -96,7 +96,7 @@ def test_text_leaves_out_menus_scripts_and_lists_of_links():
         f"""<header>Sign in</header><script>var a</script><p>{SENTENCE}</p><p>Tea<b>pot</b><br>lid
         <ul><li><a href=/a>Another story</a></ul><footer>All rights reserved</footer>"""
     )
-    assert page.lines == (SENTENCE, "Teapot lid")
+    assert page.lines == (SENTENCE, "Teapot", "lid")
 
 
 @pytest.mark.parametrize("selector", ["div.story", "//div[@class='story']"])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import replace
 
+from sitegrove_loaders.blocks import Blocks
 from sitegrove_loaders.capture import text
 from sitegrove_loaders.capture.addresses import Addresses, Seen, redirect_ends, sort_out
 from sitegrove_loaders.capture.aliases import with_aliases
@@ -13,10 +14,11 @@ from sitegrove_loaders.capture.copies.parsed import Parsed
 from sitegrove_loaders.capture.facts import Capture, PageFacts
 from sitegrove_loaders.capture.indexable import judge_indexing
 from sitegrove_loaders.capture.link_log import LinkLog
-from sitegrove_loaders.capture.links import merge_links
+from sitegrove_loaders.capture.links import TEMPLATE_PAGES, merge_links
 from sitegrove_loaders.capture.occurrences import renumber
 from sitegrove_loaders.capture.production import find_production
 from sitegrove_loaders.capture.spool import Spool
+from sitegrove_loaders.capture.template import READING, SiteText
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.language.detection import guess_language, settle_languages
 from sitegrove_loaders.records import Crumb, Listed, Miss, Origin, Page, Record, Redirect
@@ -36,6 +38,7 @@ class CaptureBuilder:
         self._listed: set[str] = set()
         self._listed_alternates: dict[str, set[tuple[str, str]]] = {}
         self._lines = text.Lines()
+        self._text = SiteText()
         self._links = LinkLog()
 
     def __len__(self) -> int:
@@ -71,9 +74,12 @@ class CaptureBuilder:
                 captured_at=page.captured_at,
                 body_hash=page.body_hash,
                 saved=page.saved,
+                published=page.published,
+                modified=page.modified,
             )
         )
         self._lines.add(page.lines)
+        self._text.add(page.blocks or Blocks.of_lines(page.lines))
         self._links.add(page.links)
         if page.refresh:
             self._refreshes[page.url] = page.refresh
@@ -114,6 +120,7 @@ class CaptureBuilder:
             links=merge_links(occurrences, inside),
             texts=texts,
             copy_links=copy_links,
+            reading=READING,
         )
         return judge_indexing(capture)
 
@@ -149,13 +156,12 @@ class CaptureBuilder:
         return find_copies(site)
 
     def _finish_pages(self, found: Addresses) -> tuple[tuple[PageFacts, ...], Spool]:
-        template = self._lines.template()
-        descriptions = Counter(self._pages[self._arrival[u]].head.description for u in found.pages)
+        numbers = [self._arrival[url] for url in found.pages]
+        descriptions = Counter(self._pages[number].head.description for number in numbers)
         pages, texts, guesses = [], Spool(), []
-        for url in found.pages:
-            number = self._arrival[url]
-            head, body = self._pages[number].head, self._lines.main_text(number, template)
-            is_own = descriptions[head.description] < text.TEMPLATE_PAGES
+        for number, main in zip(numbers, self._text.main_texts(numbers), strict=True):
+            head, body = self._pages[number].head, main.text
+            is_own = descriptions[head.description] < TEMPLATE_PAGES
             texts.append(body)
             guesses.append(guess_language(body or head.title, head.language))
             pages.append(
@@ -164,6 +170,8 @@ class CaptureBuilder:
                     abstract=text.abstract_of(body, head.description if is_own else ""),
                     words=text.count_words(body),
                     content_hash=text.digest(body),
+                    headline=main.headline,
+                    shapes=main.shapes,
                 )
             )
         spoken = zip(pages, settle_languages(guesses), strict=True)

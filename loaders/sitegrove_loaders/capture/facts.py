@@ -70,6 +70,10 @@ class PageFacts:
     unindexable: str = ""  # why search engines leave it out; empty if they may index it
     spelling: str = ""  # the site's own spelling of `url`, if that is another: see `public_url`
     saved: Saved = NOT_SAVED
+    headline: str = ""  # of the main text; empty if it has none
+    published: str = ""  # these two are days as the page states them: 2024-05-31
+    modified: str = ""
+    shapes: str = ""  # of the main text's lines: see `shapes`; empty if they are not known
 
     @property
     def indexable(self) -> bool:

@@ -63,7 +63,8 @@ def count_words(text: str) -> int:
     if not text:
         return 0
     if not _CJK.search(beyond_ascii(text)):
-        return text.count(" ") + text.count("\n") + 1
+        is_spaced = "\t" in text or "  " in text or "\n\n" in text  # a table or code
+        return len(text.split()) if is_spaced else text.count(" ") + text.count("\n") + 1
     rest, runs = _CJK.subn(" ", text)
     return (len(text) - len(rest) + runs + 1) // 2 + sum(word.isalnum() for word in rest.split())
 
@@ -75,7 +76,7 @@ def abstract_of(text: str, description: str) -> str:
         first = next(
             (n for n, line in enumerate(lines) if len(line.encode()) >= _SENTENCE_BYTES), 0
         )
-        description = " ".join(lines[first:])
+        description = " ".join(" ".join(lines[first:]).split())
     if len(description) <= ABSTRACT_LENGTH:
         return description
     end = description.rfind(" ", ABSTRACT_LENGTH - 30, ABSTRACT_LENGTH)

@@ -9,6 +9,8 @@ from typing import Any
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
+from sitegrove_loaders.parse import deferred
+
 Element = etree._Element
 
 # Deeper elements are kept, but side by side, as browsers do. Walks may therefore recurse.
@@ -23,8 +25,9 @@ def read_document(body: bytes, content_type: str = "") -> tuple[Element, str]:
     """The root element, and the encoding that the page was written in."""
     encoding, text = html_to_unicode(content_type or None, body)
     data = text.encode()
+    is_streamed = deferred.STREAM_MARK in data
     parser = etree.HTMLParser(
-        encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False
+        encoding="utf-8", remove_comments=not is_streamed, remove_pis=True, collect_ids=False
     )
     root = etree.fromstring(data, parser) if data.strip() else None
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
@@ -35,8 +38,14 @@ def read_document(body: bytes, content_type: str = "") -> tuple[Element, str]:
     if root is None:
         return etree.Element("html"), encoding
     for late in list(root.itersiblings()):  # what follows </html> gets a root of its own
-        late.tag = "div"
-        root.append(late)
+        if isinstance(late.tag, str):
+            late.tag = "div"
+            root.append(late)
+    if is_streamed:
+        deferred.place_streamed(root)
+    if deferred.PANEL_MARK in data:
+        deferred.open_panels(root)
+    deferred.open_shadow_roots(root)
     _close_head(root)
     return root, encoding
 

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from sitegrove_loaders import urls
 from sitegrove_loaders.errors import PageError
@@ -12,11 +15,16 @@ from sitegrove_loaders.parse.document import Element, read_document
 from sitegrove_loaders.parse.menu_path import find_menu_path
 from sitegrove_loaders.parse.relations import read_relations
 from sitegrove_loaders.parse.selectors import compile_selector
+from sitegrove_loaders.parse.text.choice import make_blocks
+from sitegrove_loaders.parse.text.dating import find_dates
+from sitegrove_loaders.parse.text.judging import judge
+from sitegrove_loaders.parse.text.sheet import Sheet, make_sheet
 from sitegrove_loaders.parse.trails import find_trails
 from sitegrove_loaders.parse.walk import Walk
 from sitegrove_loaders.records import MAX_PAGE_BYTES, Head, Link, Mark, Page, ParseOptions, Response
 
 MAX_TITLE_LENGTH = 500
+_LISTED_TAGS = ("base", "frameset", "h1", "link", "meta", "script", "time", "title")
 # HTML, "shared declarative refresh steps"
 _REFRESH = re.compile(
     r"""\s*(?=[\d.])(\d*)[\d.]*[\s;,]+(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.+))""", re.I | re.S
@@ -26,14 +34,33 @@ _STUB_SECONDS = 10
 _STUB_CHARACTERS = 500
 
 
+class Draft(NamedTuple):
+    """A page whose main text is still to be chosen."""
+
+    page: Page
+    sheet: Sheet
+
+
 def parse_page(response: Response, options: ParseOptions) -> Page:
     """Parse one response. Raises `PageError` past a limit."""
+    return finish_pages([draft_page(response, options)])[0]
+
+
+def finish_pages(drafts: Sequence[Draft]) -> list[Page]:
+    """Many at once are quicker, and come out the same."""
+    chances = judge([draft.sheet for draft in drafts])
+    return [
+        replace(page, blocks=make_blocks(sheet, own, page.head.trails))
+        for (page, sheet), own in zip(drafts, chances, strict=True)
+    ]
+
+
+def draft_page(response: Response, options: ParseOptions) -> Draft:
+    """Raises `PageError` past a limit."""
     if len(response.body) > MAX_PAGE_BYTES:
         raise PageError(f"larger than {MAX_PAGE_BYTES >> 20} MiB")
     root, encoding = read_document(response.body, response.content_type)
-    tags: dict[str, list[Element]] = {
-        tag: [] for tag in ("base", "frameset", "h1", "link", "meta", "script", "title")
-    }
+    tags: dict[str, list[Element]] = {tag: [] for tag in _LISTED_TAGS}
     for element in root.iter(*tags):
         tags[str(element.tag)].append(element)
     declared = next((e.get("href", "") for e in tags["base"] if "href" in e.attrib), "")
@@ -52,7 +79,12 @@ def parse_page(response: Response, options: ParseOptions) -> Page:
     )
     chosen = compile_selector(options.text_selector)(root) if options.text_selector else []
     walk = Walk(root, resolve, chosen, Mark.NOFOLLOW if rules.nofollow else 0)
-    links, lines = walk.links(), walk.lines()
+    titles = (e for e in tags["title"] if next(e.iterancestors("svg"), None) is None)
+    title = _text_of(next(titles, None))
+    json_ld = "".join(e.text or "" for e in tags["script"] if "ld+json" in e.get("type", ""))
+    sheet = make_sheet(walk.pieces, title, meta, json_ld)
+    links, lines = tuple(walk.links.found), sheet.lines()
+    dates = find_dates(sheet, meta, json_ld, tags["time"])
 
     refresh = None
     if (match := _REFRESH.match(meta.get("refresh", ""))) and (
@@ -63,8 +95,6 @@ def parse_page(response: Response, options: ParseOptions) -> Page:
         if not seconds or (seconds <= _STUB_SECONDS and sum(map(len, lines)) < _STUB_CHARACTERS):
             refresh = target
 
-    titles = (e for e in tags["title"] if next(e.iterancestors("svg"), None) is None)
-    title = _text_of(next(titles, None))
     heading = next(filter(None, map(_text_of, tags["h1"] or root.iter("h2", "h3"))), "")
     language = root.get("lang") or root.get("xml:lang") or meta.get("content-language", "")
     head = Head(
@@ -74,7 +104,7 @@ def parse_page(response: Response, options: ParseOptions) -> Page:
         language=language.partition(",")[0].strip().lower().replace("_", "-")[:35],
         canonical=canonical,
         alternates=tuple(sorted(set(alternates))),
-        switches=tuple(sorted(set(walk.alternates))),
+        switches=tuple(sorted(set(walk.links.alternates))),
         h1=next(filter(None, map(_name_of, tags["h1"])), ""),
         titled=bool(title),
         noindex=bool(rules.noindex),
@@ -88,7 +118,7 @@ def parse_page(response: Response, options: ParseOptions) -> Page:
         trails=find_trails(root, response.url, resolve, title, heading, options.trail_selector),
         menu_path=find_menu_path(root, response.url, resolve),
     )
-    return Page(
+    page = Page(
         response.url,
         head,
         links,
@@ -98,7 +128,10 @@ def parse_page(response: Response, options: ParseOptions) -> Page:
         captured_at=response.captured_at,
         body_hash=zlib.crc32(response.body),
         saved=response.saved,
+        published=dates.published,
+        modified=dates.modified,
     )
+    return Draft(page, sheet)
 
 
 def _squeeze(text: str) -> str:
@@ -118,7 +151,7 @@ def _read_metas(elements: list[Element]) -> list[tuple[str, str]]:
     metas = []
     for element in elements:
         name = element.get("name") or element.get("http-equiv") or element.get("property") or ""
-        name = name.strip().lower()
+        name = (name or element.get("itemprop", "")).strip().lower()
         if name != "refresh" or next(element.iterancestors("noscript"), None) is None:
             metas.append((name, element.get("content", "")))
     return metas

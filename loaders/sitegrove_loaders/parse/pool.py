@@ -16,7 +16,7 @@ from multiprocessing.connection import wait
 import msgspec
 
 from sitegrove_loaders.errors import PageError, SitegroveError
-from sitegrove_loaders.parse.page import parse_page
+from sitegrove_loaders.parse.page import Draft, draft_page, finish_pages
 from sitegrove_loaders.records import Miss, Page, ParseOptions, Response, State
 
 # Starting a worker costs as much as parsing this much, so small sites never start one.
@@ -29,13 +29,14 @@ _DECODER = msgspec.msgpack.Decoder(list[tuple[Page | None, Miss | None]])
 
 
 def _parse_all(responses: Sequence[Response], options: ParseOptions) -> list[Page | Miss]:
-    results: list[Page | Miss] = []
+    results: list[Draft | Miss] = []
     for response in responses:
         try:
-            results.append(parse_page(response, options))
+            results.append(draft_page(response, options))
         except PageError as error:
             results.append(Miss(response.url, State.FAILED, str(error), 200))
-    return results
+    pages = iter(finish_pages([result for result in results if isinstance(result, Draft)]))
+    return [next(pages) if isinstance(result, Draft) else result for result in results]
 
 
 def _parse_and_pack(responses: Sequence[Response], options: ParseOptions) -> bytes:

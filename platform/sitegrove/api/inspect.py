@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import os
+import re
 from typing import TypedDict
 
 from sitegrove.api.arguments import typed_path
 from sitegrove.output.trail import Step, trail_steps
+from sitegrove_loaders.blocks import Blocks
 from sitegrove_loaders.capture.text import abstract_of, count_words
 from sitegrove_loaders.errors import PageError, SourceError
 from sitegrove_loaders.language.detection import language_of
-from sitegrove_loaders.parse.page import parse_page
+from sitegrove_loaders.parse.page import Draft, draft_page, finish_pages
 from sitegrove_loaders.parse.trails import best_trail
-from sitegrove_loaders.records import MAX_PAGE_BYTES, Page, ParseOptions, Response
+from sitegrove_loaders.records import MAX_PAGE_BYTES, ParseOptions, Response
 from sitegrove_loaders.urls import normalize
 
 _UNKNOWN_ADDRESS = "http://page.invalid/folder/page"
+_CANONICAL = re.compile(rb"""<link\s[^<>]*?rel=["']?canonical[^<>]*>""", re.I)
 
 
 class Inspection(TypedDict):
@@ -28,6 +31,10 @@ class Inspection(TypedDict):
     links: int
     trail: list[Step]
     trail_source: str | None
+    headline: str | None
+    published: str | None
+    modified: str | None
+    text: str
 
 
 def inspect(
@@ -46,16 +53,22 @@ def inspect(
     except OSError as error:
         raise SourceError(f"Cannot read {file}: {error.strerror}.") from error
 
-    def parse(address: str) -> Page:
+    def draft(address: str, markup: bytes) -> Draft:
         try:
-            return parse_page(Response(address, body), ParseOptions(text_selector, trail_selector))
+            return draft_page(
+                Response(address, markup), ParseOptions(text_selector, trail_selector)
+            )
         except PageError as error:
             raise SourceError(f"{file} is refused: {error}.") from error
 
-    page = parse(url or _UNKNOWN_ADDRESS)
-    if url is None and page.head.canonical and ".invalid/" not in page.head.canonical:
-        page = parse(url := page.head.canonical)
-    text, trail = "\n".join(page.lines), best_trail(page.head.trails)
+    # A glance at the canonical link nearly always spares reading the whole page twice.
+    link = None if url else _CANONICAL.search(body)
+    address = url or (link and _own_address(draft(_UNKNOWN_ADDRESS, link[0]))) or _UNKNOWN_ADDRESS
+    read = draft(address, body)
+    url = url or _own_address(read)
+    [page] = finish_pages([read if url in (address, None) else draft(url or address, body)])
+    blocks, trail = page.blocks or Blocks(), best_trail(page.head.trails)
+    text = blocks.text_alone()
     return Inspection(
         file=os.fspath(file),
         url=url,
@@ -66,4 +79,13 @@ def inspect(
         links=len(page.links),
         trail=trail_steps(trail),
         trail_source=trail.source if trail else None,
+        headline=blocks.headline() or None,
+        published=page.published or None,
+        modified=page.modified or None,
+        text=text,
     )
+
+
+def _own_address(draft: Draft) -> str | None:
+    named = draft.page.head.canonical
+    return named if named and ".invalid/" not in named else None

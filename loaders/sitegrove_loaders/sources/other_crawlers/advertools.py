@@ -15,9 +15,9 @@ from lxml import html
 
 from sitegrove_loaders.dates import end_of, recorded
 from sitegrove_loaders.errors import SourceError
+from sitegrove_loaders.parse.links import MAX_ANCHOR_LENGTH, MAX_LINKS
 from sitegrove_loaders.parse.page import MAX_TITLE_LENGTH
 from sitegrove_loaders.parse.trails.declared import declared_trails
-from sitegrove_loaders.parse.walk import MAX_ANCHOR_LENGTH, MAX_LINKS
 from sitegrove_loaders.records import Head, Link, Mark, Origin, Page, Redirect, Region, Trail
 from sitegrove_loaders.sources.feed import Feed
 from sitegrove_loaders.sources.options import SourceOptions, SourceSite

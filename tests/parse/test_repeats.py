@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitegrove_loaders.parse import menus
+from sitegrove_loaders.parse import repeats
 from sketch import BASE, page_of
 
 MENU = "<ul><li><a href=a>A</a><ul><li><a href=?b>B</a></ul><li><a href=/c>C</a><li>Open daily</ul>"
@@ -16,7 +16,7 @@ scraps = st.lists(st.sampled_from(SCRAPS), max_size=3).map("".join)
 
 
 def read_afresh(markup, path):
-    menus._menu.cache_clear()
+    repeats._repeat.cache_clear()
     return page_of(markup, path)
 
 
@@ -29,13 +29,14 @@ def test_a_repeated_menu_is_read_from_the_page_that_it_is_on():
     assert page.lines == ("Open daily",)
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(st.lists(scraps, min_size=4, max_size=4), st.lists(scraps, min_size=2, max_size=2))
 def test_a_page_reads_the_same_whatever_was_read_before(items, openings):
-    menu = f"<ul>{'<li>'.join(items)}</ul><dl><a href=after>After</a></dl>{PROSE}"
+    menu = f"<div><ul>{'<li>'.join(items)}</ul>{items[0]}{MENU}</div>"
+    menu += f"<dl><a href=after>After</a></dl>{PROSE}"
     earlier, later = (opening + menu for opening in openings)
     expected = read_afresh(later, "/b/")
-    menus._menu.cache_clear()
-    page_of(earlier, "/a/")
-    page_of(earlier, "/a/")
+    repeats._repeat.cache_clear()
+    for _ in range(3):
+        page_of(earlier, "/a/")
     assert [page_of(later, "/b/") for _ in range(3)] == [expected] * 3

@@ -1,0 +1,61 @@
+"""Which piece is a page's headline. The first `h1` is often the site's name instead."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from sitegrove_loaders.parse.pieces import Piece
+from sitegrove_loaders.records import Region
+
+_LONGEST = 300
+_NOT_LETTERS = re.compile(r"[\W_]+")
+# What speaks for or against a piece, in points.
+_FOR_LEVEL = {1: 1.0, 2: 0.45, 3: 0.25}
+_FOR_WHOLE_TITLE = 2.0
+_FOR_NAME = 0.25
+_FOR_MAIN = 0.2
+_AGAINST_REGION = {Region.CONTENT: 0.0, Region.HEADER: 0.3}
+_AGAINST_OTHER_REGION = 0.8
+_AGAINST_LINK = 0.45
+_AGAINST_LIST = 0.3
+_AGAINST_SITE_NAME = 2.0
+_LEAST = 0.65
+_NAMES = frozenset({"title", "headline", "heading", "itemprop=headline", "itemprop=name"})
+_BRAND_NAMES = frozenset({"logo", "brand", "branding", "sitename"})
+
+
+def find_headline(pieces: Sequence[Piece], titles: Sequence[str], site_name: str) -> int:
+    """Its number, or -1."""
+    all_titles, plain_titles = "\n".join(titles), [_plain(title) for title in titles if title]
+    best, best_points = -1, _LEAST
+    for number, piece in enumerate(pieces):
+        level = piece.place.heading
+        if (level in _FOR_LEVEL or piece.text in all_titles) and len(piece.text) <= _LONGEST:
+            points = _points(piece, plain_titles, _plain(site_name))
+            if points > best_points and not piece.items:
+                best, best_points = number, points
+    return best
+
+
+def _points(piece: Piece, titles: Sequence[str], site_name: str) -> float:
+    place, text = piece.place, _plain(piece.text)
+    if not text:
+        return 0.0
+    shares = [len(text) / len(title) for title in titles if text in title]
+    names = (*place.look.names, *piece.opening.look.names)
+    is_brand = text == site_name or not _BRAND_NAMES.isdisjoint(names)
+    return (
+        _FOR_LEVEL.get(place.heading, 0.0)
+        + _FOR_WHOLE_TITLE * max(shares, default=0.0)
+        + _FOR_NAME * (not _NAMES.isdisjoint(names))
+        + _FOR_MAIN * place.in_main
+        - _AGAINST_REGION.get(Region(place.region), _AGAINST_OTHER_REGION)
+        - _AGAINST_LINK * bool(piece.linked)
+        - _AGAINST_LIST * bool(place.depth)
+        - _AGAINST_SITE_NAME * is_brand
+    )
+
+
+def _plain(text: str) -> str:
+    return _NOT_LETTERS.sub("", text.casefold())
