@@ -221,6 +221,7 @@ class Scope:
     prefix: str  # ends with a slash
     subdomains: bool = False
     www: bool = False  # the host's twin with or without `www.` belongs to the site too
+    users: bool = True  # so do folders such as `/~ada/`; an archive takes each for a site
 
 
 @dataclass(frozen=True, slots=True)

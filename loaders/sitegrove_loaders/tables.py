@@ -141,7 +141,7 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     encoding = _encoding(path)
     for number, line in enumerate(_lines(path, encoding), 1):
         # Files joined end to end have byte order marks in the middle.
-        if text := line.lstrip("\ufeff").strip():
+        if text := line.lstrip("\ufeff").replace("\0", "").strip():
             yield number, text
     _admit_guess(path, encoding)
 

@@ -23,6 +23,7 @@ _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 # A stray percent sign just before an escape would form a new escape with what that stands for.
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}|%(?=[0-9A-Fa-f]?%)")
 _CREDENTIALS = re.compile(r"^(https?://)[^/]*@")
+_USER_FOLDER = re.compile(r"/~[\w.-]+(?=/|$)")
 _PORT = re.compile(r":\d+$")
 _OUTER_SPACE = "".join(map(chr, range(33)))
 # These names also select content, so the value must look like a token: hexadecimal or mixed.
@@ -152,6 +153,12 @@ def origin_of(url: str) -> str:
     return url[: url.index("/", 8)]
 
 
+def user_folder(url: str) -> str:
+    """A user's folder at the top of a shared host, such as `/~ada`; or ""."""
+    found = _USER_FOLDER.match(url, url.find("/", 8))
+    return found[0] if found else ""
+
+
 def is_same_site(url: str, other: str) -> bool:
     """Whether two addresses differ in no more than their paths, `www.` and a move to https."""
     host, other_host = (host_of(address).removeprefix("www.") for address in (url, other))
@@ -183,6 +190,8 @@ def spelling_key(url: str) -> str:
 
 def in_scope(scope: Scope, url: str) -> bool:
     """Whether an address is on the site. Old sites mix http and https, so both count."""
+    if not scope.users and "/~" in url and user_folder(url):
+        return False
     if url.startswith(scope.prefix):
         return True
     _, _, site_host, folder = scope.prefix.split("/", 3)

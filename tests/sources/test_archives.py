@@ -231,7 +231,7 @@ def test_a_wacz_of_too_many_members_is_refused(
         ("a.warc", b"Download failed.\n", "is not a WARC file"),
         ("a.warc", b"", "is empty"),
         ("a.warc", HOME[:50], "no HTML page: it is damaged"),
-        ("a.arc", b"filedesc://a.arc 0.0.0.0", "older ARC format"),
+        ("a.arc", b"filedesc://a.arc 0.0.0.0", "no HTML page: it is damaged"),
         ("a.wacz", WACZ[:-30], "damaged or cut ZIP"),
         ("a.zip", zipped({"index.html": BODY}), "If it is a mirror, unpack it"),
     ],
@@ -247,16 +247,16 @@ def test_a_collection_lists_its_sites_and_reads_one(tmp_path: Path) -> None:
     records = [
         response(f"http://{host}.test/docs/{name}", host + name, day=day)
         for host in ("a", "b", "www.c")
-        for name, day in (("", "2024-05-01"), ("x/y", LATER))
+        for name, day in (("", "2024-05-01"), ("x/y", LATER), ("z", LATER))
     ]
     path = write(tmp_path, {"a.warc.gz": packed(*records)}) / "a.warc.gz"
     first, *_ = sites = list_sites([path])
     assert first == SourceSite(
-        "http://a.test/docs/", 2, "2024-05-01T10:00:00Z", f"{LATER}T10:00:00Z"
+        "http://a.test/docs/", 3, "2024-05-01T10:00:00Z", f"{LATER}T10:00:00Z"
     )
     assert [read(path, scope=s.scope).pages[0].head.title for s in sites] == ["a", "b", "www.c"]
     assert titles(read(path, scope="C.test/docs/x")) == {"/docs/x/y": "www.cx/y"}
-    with pytest.raises(SourceError, match=r"3 sites: http://a.test/docs/ \(2 pages\)"):
+    with pytest.raises(SourceError, match=r"3 sites: http://a.test/docs/ \(3 pages\)"):
         read(path)
     with pytest.raises(SourceError, match=r"no page on d\.test"):
         read(path, scope="d.test")

@@ -10,11 +10,12 @@ from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.parse.pool import ParsePool
 from sitegrove_loaders.records import Origin, Progress, Sink
 from sitegrove_loaders.sources import seeds
+from sitegrove_loaders.sources.archive import Archive
 from sitegrove_loaders.sources.feed import Feed
 from sitegrove_loaders.sources.options import SourceOptions, SourceSite
 from sitegrove_loaders.sources.recognise import FileKind, kind_of, open_source
 
-__all__ = ["SourceOptions", "SourceSite", "list_sites", "read_source", "seed_urls"]
+__all__ = ["SourceOptions", "SourceSite", "archive_in", "list_sites", "read_source", "seed_urls"]
 
 
 def read_source(
@@ -25,6 +26,8 @@ def read_source(
         raise SourceError("--max-pages must be at least 1.")
     with _reading():
         source = open_source(paths, options.columns)
+        if options.since and not isinstance(source, Archive):
+            raise SourceError("The source is no web archive: leave out --since.")
         return source.read(options, Feed(pool, sink, progress, options.max_pages))
 
 
@@ -34,6 +37,13 @@ def list_sites(
     """The sites that the files hold, largest first. No page is parsed."""
     with _reading():
         return open_source(paths, columns or {}).sites(as_of)
+
+
+def archive_in(paths: Sequence[Path]) -> Archive | None:
+    """The web archive that some files or folders are, if they are one."""
+    with _reading():
+        source = open_source(paths, {})
+    return source if isinstance(source, Archive) else None
 
 
 def seed_urls(paths: Sequence[Path]) -> list[str] | None:

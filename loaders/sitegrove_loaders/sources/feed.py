@@ -52,12 +52,13 @@ class Feed:
     def within_cap(self, urls: Iterable[str]) -> set[str]:
         """The pages to read: all, or the shallowest. The others are recorded as not fetched."""
         ranked = list(urls)
-        if len(ranked) > self._max_pages:
+        room = max(0, self._max_pages - self.pages)
+        if len(ranked) > room:
             ranked.sort(key=shallow_first)
             self.partial = f"--max-pages {self._max_pages} was reached"
-            for url in ranked[self._max_pages :]:
+            for url in ranked[room:]:
                 self.add(Miss(url, State.NOT_FETCHED, "beyond --max-pages"))
-        return set(ranked[: self._max_pages])
+        return set(ranked[:room])
 
     def parse(self, responses: Iterable[Response]) -> Iterator[Page | Miss]:
         """Parse responses in order. The caller adds the results."""

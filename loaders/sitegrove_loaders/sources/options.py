@@ -15,6 +15,8 @@ class SourceOptions:
     as_of: str | None = None  # a date as typed; later captures are left out
     max_pages: int = 1_000_000
     columns: Mapping[str, str] = field(default_factory=dict)  # English header -> the file's
+    since: str | None = None  # a date as typed; earlier captures are left out, and no later ones
+    current_from: str | None = None  # in a series: earlier captures count only if they are linked
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,3 +27,4 @@ class SourceSite:
     pages: int
     first: str  # capture times, ISO 8601 in UTC; empty if the source does not say
     last: str
+    www: bool = False  # it has pages both with `www.` and without

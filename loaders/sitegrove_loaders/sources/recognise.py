@@ -14,6 +14,7 @@ from sitegrove_loaders.media import looks_like_html
 from sitegrove_loaders.sitemaps import SITEMAP_ROOT
 from sitegrove_loaders.sources.archive import Archive, open_archive
 from sitegrove_loaders.sources.archive.containers import Container
+from sitegrove_loaders.sources.archive.framing import ARC_START, WARC_START, ZIM_START
 from sitegrove_loaders.sources.folders import files_under
 from sitegrove_loaders.sources.mirror import Mirror
 from sitegrove_loaders.sources.mirror.names import is_page_name
@@ -30,6 +31,7 @@ _ARCHIVE_NAME = re.compile(r"\.(?:w?arc(?:\.gz|\.zst)?(?:\.open)?|wacz)$", re.I)
 _REPACKED = re.compile(
     r"\.w?arc(?:\.gz)?\.(?:bz2|xz|lz4|7z|part(?:ial)?|crdownload|tmp|invalid|\d+)$", re.I
 )
+_DERIVED_NAME = re.compile(r"\.(?:w[ae]t(?:\.gz)?|zim(?:aa)?)$", re.I)  # each has its refusal
 _EXPORT_NAME = re.compile(r"[^/]*\.(?:csv|tsv|xlsx|jl)", re.I)
 
 
@@ -51,7 +53,9 @@ def kind_of(path: Path, columns: Columns = COLUMNS) -> FileKind | None:
     with Container(path).open() as file:
         raw = file.read(1 << 14)
     start = raw.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-    if start.startswith(b"WARC/") or (raw.startswith(b"PK\3\4") and not is_workbook(path)):
+    if start.startswith((WARC_START, ARC_START, ZIM_START)) or (
+        raw.startswith(b"PK\3\4") and not is_workbook(path)
+    ):
         return FileKind.ARCHIVE
     if start.startswith(b"<") and SITEMAP_ROOT.search(start):
         return FileKind.SITEMAP
@@ -112,10 +116,17 @@ def _kind_of_source(path: Path, columns: Columns) -> FileKind:
         raise SourceError(f"{path} is {kind}, which holds no pages: analyse it by itself.")
     if kind is None:
         raise SourceError(
-            f"{path} is no WARC, WACZ, sitemap, list of http(s) URLs, advertools crawl or table "
-            "with the columns Address and Status Code, or Source and Destination (see --column)."
+            f"{path} is no WARC, ARC, WACZ, sitemap, list of http(s) URLs, advertools crawl or "
+            "table with the columns Address and Status Code, or Source and Destination "
+            "(see --column)."
         )
     return kind
+
+
+def _is_arc(path: Path) -> bool:
+    """An old packer's files have the same suffix."""
+    with path.open("rb") as file:
+        return file.read(len(ARC_START)) == ARC_START
 
 
 def _sources_in(folder: Path, files: Sequence[str], columns: Columns) -> dict[Path, FileKind]:
@@ -124,7 +135,9 @@ def _sources_in(folder: Path, files: Sequence[str], columns: Columns) -> dict[Pa
     if any(name.lower().startswith("index.htm") for name in pages):
         return {}
     archives = [name for name in files if _ARCHIVE_NAME.search(name)]
-    web = [name for name in archives if not name.lower().endswith(".arc")]
+    web = [name for name in archives if not name.lower().endswith(".arc") or _is_arc(folder / name)]
+    if not web and not pages and (derived := list(filter(_DERIVED_NAME.search, files))):
+        return {folder / derived[0]: FileKind.ARCHIVE}
     # A crawler's job folder has a few reports in HTML, and wget leaves a mirror beside its WARC.
     if web and (len(pages) < 20 or any("/" not in name for name in web)):
         # One that cannot be read must be named too, or its pages would go missing in silence.

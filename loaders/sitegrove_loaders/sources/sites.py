@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from sitegrove_loaders.dates import HALF_A_YEAR, earlier
 from sitegrove_loaders.errors import SourceError
+from sitegrove_loaders.plurals import counted
 from sitegrove_loaders.records import Scope
 from sitegrove_loaders.sources.feed import shallow_first
 from sitegrove_loaders.sources.options import SourceOptions, SourceSite
-from sitegrove_loaders.urls import folder_of, host_of, in_scope, normalize, without_index_file
+from sitegrove_loaders.urls import (
+    folder_of,
+    host_of,
+    in_scope,
+    normalize,
+    origin_of,
+    user_folder,
+    without_index_file,
+)
 
 _NAMES_SHOWN = 5
 # A browser also captures players and widgets: a page or two on each of their hosts.
@@ -36,20 +47,37 @@ def common_folder(urls: Iterable[str]) -> str:
     return "/".join([*top[:shared], ""])
 
 
+def site_key(url: str) -> str:
+    """Equal for the addresses of one site: its host without `www.`, and a user's folder on it.
+
+    >>> site_key("http://www.uni.test/~ada/notes/"), site_key("https://uni.test/~/media/a.png")
+    ('uni.test/~ada', 'uni.test')
+    """
+    return host_of(url).removeprefix("www.") + user_folder(url)
+
+
 def group_sites(captures: Iterable[tuple[str, str]]) -> list[SourceSite]:
-    """A site for each host among (page URL, time) pairs, largest first."""
-    hosts: dict[str, tuple[set[str], set[str]]] = {}
+    """The sites among (page URL, time) pairs, largest first."""
+    grouped: dict[str, list[tuple[str, str]]] = {}
     for url, time in captures:
-        urls, times = hosts.setdefault(host_of(url), (set(), set()))
-        urls.add(url)
-        times.add(time)
-    sites = [
-        SourceSite(
-            common_folder(urls), len(urls), min(times - {""}, default=""), max(times, default="")
-        )
-        for urls, times in hosts.values()
-    ]
-    return sorted(sites, key=lambda site: (-site.pages, site.scope))
+        grouped.setdefault(site_key(url), []).append((url, time))
+    return sorted(map(_site_of, grouped.values()), key=lambda site: (-site.pages, site.scope))
+
+
+def _site_of(captures: Sequence[tuple[str, str]]) -> SourceSite:
+    """Its scheme and host are those that its topmost page had of late."""
+    times = {time for _, time in captures}
+    lately = earlier(max(times), HALF_A_YEAR)
+    recent = {url for url, time in captures if time >= lately}
+    uses = Counter(map(origin_of, recent))
+    top = min(
+        recent,
+        key=lambda url: (shallow_first(url)[:2], -uses[origin_of(url)], url[4] != "s", url),
+    )
+    urls = {origin_of(top) + url.removeprefix(origin_of(url)) for url, _ in captures}
+    scope = max(common_folder(urls), f"{origin_of(top)}{user_folder(top)}/", key=len)
+    www = len({host_of(url) for url, _ in captures}) > 1
+    return SourceSite(scope, len(urls), min(times - {""}, default=""), max(times), www)
 
 
 def choose_site(
@@ -62,32 +90,50 @@ def choose_site(
     if not sites:
         when = f" as of {options.as_of}" if options.as_of else ""
         raise SourceError(f"{location} holds no HTML page{when}.")
-    by_host = {host_of(site.scope): site for site in sites}
+    # A mirror's folders may be those of a host and of its twin, and hold their users' too.
+    by_key = {site_key(site.scope): site for site in reversed(sites)}
     if typed := options.scope or options.base_url:
         wanted = typed_folder(typed, "--scope" if options.scope else "--base-url")
         _, _, host, folder = wanted.split("/", 3)
-        spellings = (host, f"www.{host}", host.removeprefix("www."))
-        site = next((by_host[name] for name in spellings if name in by_host), None)
+        exact = (
+            s for s in sites if (host_of(s.scope), site_key(s.scope)) == (host, site_key(wanted))
+        )
+        site = next(exact, by_key.get(site_key(wanted)) or by_key.get(host.removeprefix("www.")))
         if site is None:
-            raise SourceError(f"{location} has no page on {host}. It holds {_named(sites)}.")
+            raise SourceError(f"{location} has no page on {host}. It holds {name_sites(sites)}.")
         scheme, _, host, common = site.scope.split("/", 3)
-        return Scope(f"{scheme}//{host}/{common if common.startswith(folder) else folder}"), ()
+        prefix = f"{scheme}//{host}/{common if common.startswith(folder) else folder}"
+        return Scope(prefix, www=site.www, users=bool(user_folder(prefix))), ()
 
     total = sum(site.pages for site in sites)
-    main = by_host.get(host_of(start)) if start else None
+    main = by_key.get(site_key(start)) if start else None
+    # A crawl that began at the top of a shared host is of that site, however large its users' are.
+    rivals = [
+        s for s in sites if main and not site_key(s.scope).startswith(f"{site_key(main.scope)}/")
+    ]
     if main is None or not (
-        2 * main.pages >= total
-        or all(s.pages <= min(EMBEDDED_PAGES, main.pages - 1) for s in sites if s is not main)
+        2 * main.pages >= sum(site.pages for site in rivals)
+        or all(s.pages <= EMBEDDED_PAGES for s in rivals if s is not main)
     ):
         main = sites[0]
         if 3 * main.pages < 2 * total:
             raise SourceError(
-                f"{location} holds {len(sites):,} sites: {_named(sites)}. Choose one with "
+                f"{location} holds {len(sites):,} sites: {name_sites(sites)}. Choose one with "
                 "--scope, or analyse all with `sitegrove batch`."
             )
     others = [site for site in sites if site is not main]
-    notes = (f"The source also holds {_named(others)}. --scope chooses among them.",)
-    return Scope(main.scope), notes if others else ()
+    notes = (f"The source also holds {name_sites(others)}. --scope chooses among them.",)
+    scope = Scope(main.scope, www=main.www, users=bool(user_folder(main.scope)))
+    return scope, notes if others else ()
+
+
+def is_top(scope: Scope, url: str) -> bool:
+    """Whether an address is that of a site's top folder."""
+    top, path = (
+        without_index_file(address).partition("://")[2].removeprefix("www.").rstrip("/")
+        for address in (scope.prefix, url)
+    )
+    return path == top
 
 
 def choose_root(
@@ -96,12 +142,12 @@ def choose_root(
     """The home page: at the top folder, or where that redirects, or where the crawl began."""
     top = scope.prefix.partition("://")[2].rstrip("/")
 
-    def is_top(url: str) -> bool:
-        return without_index_file(url).partition("://")[2].rstrip("/") == top
-
-    if homes := sorted(filter(is_top, pages), key=lambda url: (url != scope.prefix, url)):
+    if homes := sorted(
+        (url for url in pages if is_top(scope, url)),
+        key=lambda url: (url != scope.prefix, not url.startswith(scope.prefix), url),
+    ):
         return homes[0]
-    for url in sorted(filter(is_top, redirects)):
+    for url in sorted(url for url in redirects if is_top(scope, url)):
         seen = set()
         while url in redirects and url not in seen:
             seen.add(url)
@@ -118,8 +164,9 @@ def choose_root(
     return min(pages, key=shallow_first)
 
 
-def _named(sites: Sequence[SourceSite]) -> str:
-    return describe([f"{s.scope} ({s.pages:,} page{'s' * (s.pages != 1)})" for s in sites])
+def name_sites(sites: Sequence[SourceSite]) -> str:
+    """Some sites and their sizes, in a few words."""
+    return describe([f"{site.scope} ({counted(site.pages, 'page')})" for site in sites])
 
 
 def describe(names: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""WARC files as plain streams that can seek: on disk or inside a WACZ, gzipped or not.
+"""Archive files as plain streams that can seek: on disk or inside a WACZ, gzipped or not.
 
 Nothing is ever unpacked to disk, so a member's name decides nothing.
 """
@@ -30,7 +30,7 @@ _ZIP_DAMAGE = (
 
 @dataclass(eq=False)
 class Container:
-    """One WARC file, and what the first reading learned of its gzip members."""
+    """One WARC or ARC file, and what the first reading learned of its gzip members."""
 
     path: Path
     members: tuple[ZipInfo, ...] = ()  # a member of a WACZ, or of a WACZ inside one
@@ -79,7 +79,7 @@ def open_wacz(path: Path, above: tuple[ZipInfo, ...] = ()) -> tuple[list[Contain
             name = member.filename.lower()
             if name.rpartition("/")[2].startswith("._"):
                 continue
-            if name.endswith((".warc", ".warc.gz")):
+            if name.endswith((".warc", ".warc.gz", ".arc", ".arc.gz")):
                 containers.append(Container(path, (*above, member)))
             elif name.endswith(".wacz") and not above:
                 inner, inner_start = open_wacz(path, (member,))

@@ -1,40 +1,43 @@
-"""One pass over WARC files that notes where each answer lies, and keeps no body (ISO 28500)."""
+"""One pass over archive files that notes where each answer lies, and keeps no body."""
 
 from __future__ import annotations
 
 import re
 import sys
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import IO
-from urllib.parse import quote
-
-from warcio.limitreader import LimitReader
-from warcio.statusandheaders import StatusAndHeadersParser
 
 from sitegrove_loaders.dates import recorded
 from sitegrove_loaders.errors import PageError, SourceError
-from sitegrove_loaders.indexing import HEADER_BREAK
 from sitegrove_loaders.media import HTML_TYPES, REDIRECTS, looks_like_html, media_type
 from sitegrove_loaders.records import MAX_PAGE_BYTES, Progress, Saved
-from sitegrove_loaders.sources.archive.containers import Container, find_bytes
+from sitegrove_loaders.sources.archive.containers import Container
+from sitegrove_loaders.sources.archive.framing import (
+    MAX_HEADER_BYTES,
+    Fields,
+    escaped,
+    read_fields,
+    records_in,
+)
 from sitegrove_loaders.sources.archive.payloads import decode_body
-from sitegrove_loaders.urls import MAX_URL_LENGTH, host_of, normalize, resolve
+from sitegrove_loaders.sources.sites import site_key
+from sitegrove_loaders.urls import MAX_URL_LENGTH, normalize, resolve
 
-MAX_HEADER_BYTES = 1 << 20
-MAX_DAMAGED_RECORDS = 1000  # in one file; the rest of it is given up
-_VERSION = re.compile(rb"WARC/[01]\.\d+\s*$")
 _NOT_GET = re.compile(rb"(?!GET )[A-Z]+ ")  # some writers put a status line there, or nothing
 _FROM_START = re.compile(r" 0-(\d{1,15})/(\d{1,15})$")
 _INDEXING_LINK = re.compile("canonical|hreflang", re.I)
-_JOINED_BY = dict.fromkeys(("content-encoding", "transfer-encoding", "link"), ", ")
-_JOINED_BY["x-robots-tag"] = HEADER_BREAK
-_MOST_JOINED = 1 << 15  # characters of a repeated header
+_FOR_A_FRAME = re.compile(rb"^sec-fetch-dest: *(?:iframe|embed|object)", re.I | re.M)
+_REQUEST_BYTES = 1 << 13
+_DERIVED = {
+    ("metadata", "application/json"): "WAT file, which describes pages and does not hold them",
+    ("conversion", "text/plain"): "WET file, which holds the text of pages without their links",
+}
+_TELLING_RECORDS = 200  # at the start of a file, all of one of those kinds
 DAMAGED = -1  # the status of a record that is cut or fails its check
 _CODINGS = ("gzip", "x-gzip", "deflate", "br", "zstd", "compress", "x-compress", "dcb", "dcz")
-
-Fields = dict[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,21 +84,16 @@ class Answer:
 
 @dataclass(eq=False)
 class Index:
-    """The answers in some WARC files by host, in the order of the files."""
+    """The answers in some files by `site_key`, in the order of the files."""
 
-    hosts: dict[str, list[Answer]] = field(default_factory=dict)
+    sites: dict[str, list[Answer]] = field(default_factory=dict)
+    framed: set[str] = field(default_factory=set)  # what a browser asked for to fill a frame
     damaged: list[str] = field(default_factory=list)  # names of files
     unread: list[str] = field(default_factory=list)  # why, for each file of another format
 
 
-class _HeaderParser(StatusAndHeadersParser):  # type: ignore[misc]
-    @staticmethod
-    def decode_header(line: bytes) -> str:
-        """Keep bytes that are no UTF-8, so that an address can escape them as they were."""
-        return line.decode(errors="surrogateescape")
-
-
-_PARSER = _HeaderParser([], verify=False)
+class _DerivedFile(SourceError):
+    """A file that was made from a WARC, and has none of its markup."""
 
 
 def build_index(containers: Sequence[Container], progress: Progress) -> Index:
@@ -108,14 +106,16 @@ def build_index(containers: Sequence[Container], progress: Progress) -> Index:
                 whole = scan.read(container, stream)
         except SourceError as error:
             refusals.append(error)
-            index.unread.append(str(error).rstrip("."))
+            if not isinstance(error, _DerivedFile):  # which would add nothing to its WARC
+                index.unread.append(str(error).rstrip("."))
             continue
         if not whole or container.broken:
             index.damaged.append(str(container))
     if refusals and not scan.answers:
         raise refusals[0]
     for answer in scan.finish():
-        index.hosts.setdefault(host_of(answer.url), []).append(answer)
+        index.sites.setdefault(site_key(answer.url), []).append(answer)
+    index.framed = scan.framed
     return index
 
 
@@ -124,6 +124,7 @@ class _Scan:
 
     def __init__(self, progress: Progress) -> None:
         self.answers: list[tuple[Answer, str, str]] = []  # with its id, and its request's
+        self.framed: set[str] = set()
         self._progress = progress
         self._bodies: dict[str, Answer] = {}  # by id, by digest, and by address and time
         self._revisits: list[tuple[Answer, list[str], str]] = []  # with an address to fall back on
@@ -133,42 +134,34 @@ class _Scan:
 
     def read(self, container: Container, stream: IO[bytes]) -> bool:
         """Note the records of one file, and say whether it was whole."""
-        start = stream.read(64).lstrip(b"\xef\xbb\xbf\r\n")
-        if not start.startswith(b"WARC/"):
-            raise SourceError(f"{container} {_what_else(start)}.")
-        position = find_bytes(stream, b"WARC/", 0)
-        faults = 0
-        while position is not None and faults < MAX_DAMAGED_RECORDS:
-            stream.seek(position)
-            version = stream.readline(32)
-            fields = _read_fields(stream, MAX_HEADER_BYTES, version)
-            length, block = fields.get("content-length", ""), stream.tell()
-            if not (_VERSION.match(version) and re.fullmatch("[0-9]{1,12}", length)):
-                faults += 1
-                position = find_bytes(stream, b"WARC/1.", position + 1)
-                continue
-            end = block + int(length)
-            answer = self._read_block(container, stream, fields, position, end)
-            stream.seek(max(end - 1, block))
-            complete = end == block or bool(stream.read(1))
-            after = stream.read(64)
-            rest = after.lstrip(b"\r\n\0")
-            if complete and (rest.startswith(b"WARC/") or (len(after) < 64 and not rest)):
-                position = end + len(after) - len(rest) if rest else None
-            else:  # the length is wrong, or the file is cut
-                position = find_bytes(stream, b"WARC/1.", block)
-                faults += bool(rest) or not complete
-                complete = complete and (position is None or end <= position + 8)
-            if answer and (not complete or container.damaged_within(block, end + 4)):
+        records, derived = records_in(container, stream), Counter[str]()
+        while block := records.enter():
+            answer = self._read_block(container, stream, block.fields, block.record, block.end)
+            whole = records.leave(block)
+            if answer and (not whole or container.damaged_within(block.start, block.end + 4)):
                 answer.body, answer.status, answer.location = None, DAMAGED, None
-        return not faults
+            if not derived[""] and (kind := block.fields.get("warc-type", "")) != "warcinfo":
+                derived[
+                    _DERIVED.get((kind, media_type(block.fields.get("content-type", ""))), "")
+                ] += 1
+                if not derived[""] and derived.total() >= _TELLING_RECORDS:
+                    break
+        if derived and not derived[""]:
+            raise _DerivedFile(
+                f"{container} is a {min(derived)}. Give the WARC that it was made from."
+            )
+        return not records.faults
 
     def _read_block(
         self, container: Container, stream: IO[bytes], fields: Fields, start: int, end: int
     ) -> Answer | None:
         kind, identity = fields.get("warc-type", "").lower(), fields.get("warc-record-id", "")
-        if kind == "request" and _NOT_GET.match(stream.read(min(16, end - stream.tell()))):
-            self._not_get.update({identity, fields.get("warc-concurrent-to", "")} - {""})
+        if kind == "request":
+            request = stream.read(min(_REQUEST_BYTES, end - stream.tell()))
+            if _NOT_GET.match(request):
+                self._not_get.update({identity, fields.get("warc-concurrent-to", "")} - {""})
+            if _FOR_A_FRAME.search(request):
+                self.framed.add(_address(fields.get("warc-target-uri", "")) or "")
         if kind == "continuation" and (number := fields.get("warc-segment-number", "")).isdecimal():
             part = container, stream.tell(), end - stream.tell()
             origin = fields.get("warc-segment-origin-id", "")
@@ -196,9 +189,9 @@ class _Scan:
         answer = Answer(url, time, len(self.answers), status, None)
         answer.robots = _printable(headers.get("x-robots-tag", ""))
         if _INDEXING_LINK.search(links := headers.get("link", "")):
-            answer.links = _escaped(links)
+            answer.links = escaped(links)
         if status in REDIRECTS and headers.get("location"):
-            answer.location = resolve(url, _escaped(headers["location"]))
+            answer.location = resolve(url, escaped(headers["location"]))
         self.answers.append((answer, identity, fields.get("warc-concurrent-to", "")))
         if len(self.answers) % 2000 == 0:
             self._progress(f"Indexing: {len(self.answers):,} records")
@@ -282,7 +275,7 @@ def _read_http(stream: IO[bytes], end: int) -> tuple[int, Fields]:
         if not (found := re.match(rb"\s*HTTP/[\d.]+\s+(\d{3})", line, re.I)):
             stream.seek(start)
             return 200, {}  # HTTP/0.9 sent the body alone
-        headers = _read_fields(stream, min(end - stream.tell(), MAX_HEADER_BYTES), line)
+        headers = read_fields(stream, min(end - stream.tell(), MAX_HEADER_BYTES), line)
         status = int(found[1])
         span = _FROM_START.search(headers.get("content-range", ""))
         if status == 206 and span and int(span[1]) + 1 == int(span[2]):
@@ -292,32 +285,10 @@ def _read_http(stream: IO[bytes], end: int) -> tuple[int, Fields]:
     return 0, {}
 
 
-def _read_fields(stream: IO[bytes], limit: int, first: bytes) -> Fields:
-    fields: Fields = {}
-    for name, value in _PARSER.parse(LimitReader(stream, limit), first or b"\n").headers:
-        name = name.lower()
-        if name in fields and name in _JOINED_BY:
-            value = fields[name][:_MOST_JOINED] + _JOINED_BY[name] + value
-        fields[name] = value.strip()
-    return fields
-
-
 def _address(uri: str) -> str | None:
-    url = normalize(_escaped(uri.strip("<>")))
+    url = normalize(escaped(uri.strip("<>")))
     return url if url and len(url) <= MAX_URL_LENGTH else None
-
-
-def _escaped(text: str) -> str:
-    return re.sub("[\udc80-\udcff]", lambda b: quote(b[0], errors="surrogateescape"), text)
 
 
 def _printable(text: str) -> str:
     return re.sub("[^ -~]", "", text[:500])
-
-
-def _what_else(start: bytes) -> str:
-    if start.startswith(b"filedesc://"):
-        return "is in the older ARC format. Convert it with `warcio recompress`"
-    if start.startswith((b"\x28\xb5\x2f\xfd", b"\x5d\x2a\x4d\x18")):
-        return "is packed with Zstandard. Unpack it first"
-    return "is not a WARC file: it does not begin with a WARC record" if start else "is empty"

@@ -46,6 +46,7 @@ class Mirror:
         reader = CopyReader(copy, feed)
         if self._httrack and _HTTRACK_LOG in self._files:
             reader.read_log(Copy(self._folder, (), "").read(_HTTRACK_LOG, 1 << 28))
+        scope = replace(scope, users=True)  # whoever copied them wanted them
         reader.read_pages(scope)
         if not reader.pages:
             raise SourceError(f"{self._folder} holds no HTML page that can be read.")
