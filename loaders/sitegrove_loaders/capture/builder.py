@@ -17,6 +17,7 @@ from sitegrove_loaders.capture.link_log import LinkLog
 from sitegrove_loaders.capture.links import TEMPLATE_PAGES, merge_links
 from sitegrove_loaders.capture.occurrences import renumber
 from sitegrove_loaders.capture.production import find_production
+from sitegrove_loaders.capture.short_pages import read_short_pages
 from sitegrove_loaders.capture.spool import Spool
 from sitegrove_loaders.capture.template import READING, SiteText
 from sitegrove_loaders.errors import SourceError
@@ -107,6 +108,7 @@ class CaptureBuilder:
                 self._pages[number], origin, seen, found, self._listed_alternates
             )
         pages, texts = self._finish_pages(found)
+        pages = read_short_pages(pages, lambda n: self._lines_of(self._arrival[found.pages[n]]))
         occurrences, anchors, copy_links = renumber(self._links, self._arrival, found, root)
         inside = [*found.pages, *(resource.url for resource in found.resources)]
         capture = Capture(
@@ -141,6 +143,9 @@ class CaptureBuilder:
             }
         return replace(origin, notes=(*origin.notes, production.note))
 
+    def _lines_of(self, number: int) -> list[str]:
+        return self._lines.main_text(number, set()).split("\n")
+
     def _find_copies(self, origin: Origin, seen: Seen) -> dict[str, Copy]:
         ends = redirect_ends(seen)
         site = Parsed(
@@ -148,7 +153,7 @@ class CaptureBuilder:
             urls=[page.url for page in self._pages],
             heads=[page.head for page in self._pages],
             order=[self._arrival[url] for url in sorted(seen.heads) if url not in seen.refreshes],
-            lines=lambda number: self._lines.main_text(number, set()).split("\n"),
+            lines=self._lines_of,
             links=self._links,
             listed=self._listed,
             leads_to=lambda url: ends.get(url, url),

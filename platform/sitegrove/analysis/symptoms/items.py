@@ -14,14 +14,14 @@ from numpy.typing import NDArray
 from sitegrove.results.arrays import Flags, Ints
 from sitegrove.results.structure import Role
 from sitegrove.results.topics import Trails
-from sitegrove_loaders.capture.facts import Capture, Rows
+from sitegrove_loaders.capture.facts import Capture, PageFacts, Rows
+from sitegrove_loaders.capture.text import count_words
 from sitegrove_loaders.records import Mark, Region
 from sitegrove_loaders.urls import without_index_file
-from sitegrove_loaders.words.empty import says_empty
 
 _WORDS_PER_ITEM = 100  # a teaser
 _INTRODUCTION_WORDS = 300  # a listing's own text, beside its items
-_SILENT_WORDS = 25  # with more, and no word of being empty, the text may be the page's point
+_SILENT_WORDS = 15  # beside the headline; more may be the page's point, such as a form's labels
 _FULL_WORDS = 80  # a page with this much text and no items is surely no listing
 _MENU_SHARE, _MENU_PAGES = 0.6, 3  # of the pages with a slot, that have the same link in it
 _RARE = 0.1  # of the other pages, that may have a slot which marks listings
@@ -47,12 +47,17 @@ def find_listings(capture: Capture, trails: Trails, roles: Sequence[Role]) -> tu
     shaped = _framed_as_listing(capture.occurrences, full, leaf) | _among_listings(capture, full)
     linking = np.bincount(own["source"][own["target"] < _inside(capture)], minlength=size) > 0
     citing = np.bincount(own["source"], minlength=size) > 0
-    empty = shaped & ~citing & (words <= _SILENT_WORDS)
+    silent = np.array([_is_silent(page) for page in capture.pages])
+    says_so = np.array([page.says_empty for page in capture.pages])
     # Themes fill an empty category with other offers, so a page of that shape may have links.
-    for page in np.flatnonzero((items == 0) & (shaped | ~linking) & (words <= _INTRODUCTION_WORDS)):
-        empty[page] |= says_empty(capture.texts[page])
+    empty = shaped & ~citing & silent | says_so & (items == 0) & (shaped | ~linking)
     empty[capture.root] = False
     return full | empty, empty
+
+
+def _is_silent(page: PageFacts) -> bool:
+    headline = count_words(page.headline or page.head.heading)
+    return page.shown_words is not None and page.shown_words - headline <= _SILENT_WORDS
 
 
 def _inside(capture: Capture) -> int:
@@ -115,11 +120,16 @@ def _framed_as_listing(links: Rows, full: Flags, leaf: Flags) -> Flags:
     return marked(listings, leaves) & ~marked(leaves, listings) & leaf.any()
 
 
-def _among_listings(capture: Capture, full: Flags) -> Flags:
-    """Pages in a folder of listings, such as /product-category/."""
+def folder_numbers(capture: Capture) -> Ints:
+    """Equal for pages that lie side by side, as /tag/a/ and /tag/b.html do."""
     folders: dict[str, int] = {}
     names = (without_index_file(page.url).rstrip("/").rpartition("/")[0] for page in capture.pages)
-    folder = np.array([folders.setdefault(name, len(folders)) for name in names])
+    return np.array([folders.setdefault(name, len(folders)) for name in names], np.int32)
+
+
+def _among_listings(capture: Capture, full: Flags) -> Flags:
+    """Pages in a folder of listings, such as /product-category/."""
+    folder = folder_numbers(capture)
     listings, pages = np.bincount(folder, full), np.bincount(folder)
     flags: Flags = ((listings >= _LEAST_EXAMPLES) & (listings >= _MOST * pages))[folder]
     return flags
