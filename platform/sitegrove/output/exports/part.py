@@ -13,6 +13,7 @@ from sitegrove.analysis.documents import Document, find_documents
 from sitegrove.analysis.sections import short_titles
 from sitegrove.results import Snapshot
 from sitegrove.results.arrays import Flags
+from sitegrove.results.audit import Audit, Suggestions
 
 Level = Literal["page", "section", "site"]
 Steps = tuple[str, ...]
@@ -59,6 +60,7 @@ class Export:
     parts: Sequence[Part]
     level: Level = "page"
     documents: bool = False  # rows are documents, not pages
+    advice: tuple[Audit, Suggestions] | None = None  # for the workbook of a whole site
 
     @property
     def part(self) -> Part:
