@@ -31,7 +31,7 @@ class Production:
     @property
     def is_mistake(self) -> bool:
         """Whether it is the other way round: a public site that still names its staging copy."""
-        return _is_private(self.prefix) and not _is_private(self.own)
+        return is_private(self.prefix) and not is_private(self.own)
 
     @property
     def note(self) -> str:
@@ -121,7 +121,8 @@ def _plain(url: str) -> str:
     return path.removesuffix(".html").rstrip("/") + mark + query
 
 
-def _is_private(url: str) -> bool:
+def is_private(url: str) -> bool:
+    """Whether an address looks like that of a test site."""
     host = urlsplit(url).hostname or ""
     with suppress(ValueError):
         return not ipaddress.ip_address(host).is_global
