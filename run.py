@@ -13,6 +13,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent
@@ -20,12 +21,12 @@ VENV = REPOSITORY / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 EXAMPLE = REPOSITORY / "examples" / "portal"
+TOOLS = REPOSITORY / ".tools"
 
-FETCH_WGET = """
-import os, pathlib, sys
+FETCH_PROGRAM = """
+import pathlib, sys
 from sitegrove.server.toolchain import conda_program
-package = "m2-wget" if os.name == "nt" else "wget"
-print(conda_program("wget", package, pathlib.Path(sys.argv[1]), lambda step: None))
+print(conda_program(sys.argv[1], sys.argv[2], pathlib.Path(sys.argv[3]), lambda step: None))
 """
 FIND_BROWSER = """
 from playwright.sync_api import sync_playwright
@@ -40,14 +41,20 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def succeeds(*command: object, quiet: bool = False) -> bool:
+def succeeds(*command: object, quiet: bool = False, cwd: object = None) -> bool:
     """Run a set-up step. It prints to stderr, so that stdout holds only sitegrove's output."""
     output = subprocess.DEVNULL if quiet else sys.stderr
-    return not subprocess.call([str(part) for part in command], stdout=output, stderr=output)
+    words = [str(part) for part in command]
+    return not subprocess.call(words, stdout=output, stderr=output, cwd=cwd)
 
 
 def can_use_apt() -> bool:
     return bool(shutil.which("apt-get")) and os.geteuid() == 0
+
+
+@cache
+def apt_update() -> None:
+    succeeds("apt-get", "update", "-qq")
 
 
 def apt_install(package: str) -> bool:
@@ -55,7 +62,7 @@ def apt_install(package: str) -> bool:
         return False
     say(f"Installing {package} with apt")
     os.environ["DEBIAN_FRONTEND"] = "noninteractive"
-    succeeds("apt-get", "update", "-qq")
+    apt_update()
     return succeeds("apt-get", "install", "-qq", "--yes", "--no-install-recommends", package)
 
 
@@ -105,16 +112,40 @@ def provide_chromium() -> None:
         say("The browser tests will fail. Install Chromium, or name one in SITEGROVE_CHROMIUM.")
 
 
-def provide_wget() -> None:
-    if shutil.which("wget") or apt_install("wget"):
-        return
-    say("Taking wget from conda-forge")
-    command = [PYTHON, "-c", FETCH_WGET, REPOSITORY / ".tools" / "wget"]
+def from_conda_forge(program: str, package: str) -> None:
+    say(f"Taking {program} from conda-forge")
+    command = [PYTHON, "-c", FETCH_PROGRAM, program, package, TOOLS / program]
     fetched = subprocess.run(command, stdout=subprocess.PIPE, text=True)
     if fetched.returncode:
-        say("The tests that need wget will fail. Install it and run them again.")
+        say(f"The tests that need {program} will fail. Install it and run them again.")
     else:
         os.environ["PATH"] += os.pathsep + str(Path(fetched.stdout.strip()).parent)
+
+
+def provide_wget() -> None:
+    if not shutil.which("wget") and not apt_install("wget"):
+        from_conda_forge("wget", "m2-wget" if os.name == "nt" else "wget")
+
+
+def has_server(*names: str) -> bool:
+    folders = [os.environ["PATH"], "/usr/sbin", str(TOOLS / "nginx" / "usr" / "sbin")]
+    return any(shutil.which(name, path=os.pathsep.join(folders)) for name in names)
+
+
+def provide_web_servers() -> None:
+    """The tests start these themselves, so neither is installed as a service."""
+    if not has_server("apache2", "httpd") and not apt_install("apache2-bin"):
+        say("The tests that need Apache will fail. Install it and run them again.")
+    if not has_server("nginx") and shutil.which("apt-get"):
+        say(f"Unpacking nginx into {TOOLS} (once)")
+        (folder := TOOLS / "nginx").mkdir(parents=True, exist_ok=True)
+        if can_use_apt():
+            apt_update()
+        succeeds("apt-get", "download", "-qq", "nginx", quiet=True, cwd=folder)
+        for package in folder.glob("*.deb"):
+            succeeds("dpkg-deb", "--extract", package, folder)
+    if not has_server("nginx"):
+        from_conda_forge("nginx", "nginx")
 
 
 def hand_over(program: str, *arguments: str) -> int:
@@ -134,6 +165,7 @@ def main(arguments: list[str]) -> int:
         install("[dev]")
         provide_chromium()
         provide_wget()
+        provide_web_servers()
         os.chdir(REPOSITORY)
         return hand_over("pytest", "-n", "2", "--dist", "loadfile", *arguments[1:])
     install()
