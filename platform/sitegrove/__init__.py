@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sitegrove.api.inspect import inspect
     from sitegrove.api.models import list_models, show_model, train_model
     from sitegrove.api.query import query, query_frame
+    from sitegrove.api.redirects import check_redirects, write_redirects
     from sitegrove.api.report import report
     from sitegrove.api.search import search
     from sitegrove.api.sites import delete, sites
@@ -35,6 +36,7 @@ _MODULES = {
     "sitegrove.api.inspect": ("inspect",),
     "sitegrove.api.models": ("list_models", "show_model", "train_model"),
     "sitegrove.api.query": ("query", "query_frame"),
+    "sitegrove.api.redirects": ("check_redirects", "write_redirects"),
     "sitegrove.api.report": ("report",),
     "sitegrove.api.search": ("search",),
     "sitegrove.api.sites": ("delete", "sites"),
@@ -51,6 +53,7 @@ __all__ = [
     "backup",
     "batch",
     "browse",
+    "check_redirects",
     "delete",
     "diff",
     "explain",
@@ -72,6 +75,7 @@ __all__ = [
     "topics",
     "train_model",
     "tree",
+    "write_redirects",
 ]
 
 

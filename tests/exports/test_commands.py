@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import sitegrove.api.analyze
-from exports.test_diff import PATHS, site
+from compare.sites import PATHS, site
 from sitegrove.api.diff import diff
 from sitegrove.api.export import export, graph
 from sitegrove_loaders.errors import SitegroveError
@@ -31,10 +31,12 @@ def test_a_site_is_compared_with_its_past(cli, site_name: str, tmp_path: Path) -
     result = cli("diff", site_name, "--check", "--redirects", tmp_path / "map.csv", check=False)
     assert result.returncode == 3
     assert f"{BASE}/z.html -> {BASE}/y.html (same text)" in result.stdout
-    assert (tmp_path / "map.csv").read_text().splitlines() == [
-        "old_url,new_url,evidence,confidence",
-        f"{BASE}/z.html,{BASE}/y.html,same text,0.99",
-    ]
+    assert "The check fails on: moved" in result.stderr
+    header, row = (tmp_path / "map.csv").read_text("utf-8-sig").splitlines()
+    assert header == "old_url,new_url,evidence,confidence,title,candidates"
+    assert row.startswith(f"{BASE}/z.html,{BASE}/y.html,same text,0.9")
+    cli("diff", site_name, "--check", "--allow", "moved", "--redirects", tmp_path / "_redirects")
+    assert (tmp_path / "_redirects").read_text().splitlines()[2:] == ["/z.html /y.html 301"]
     changes = diff(f"{site_name}@2020")
     assert changes == diff(f"{site_name}@{changes['old']['snapshot']}", site_name)
     assert changes["old"]["taken_at"].startswith("2001")

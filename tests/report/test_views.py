@@ -24,6 +24,7 @@ SPORT = "The football team won the league match when the coach sent on a player 
 FOOD = (
     "This recipe bakes flour, butter, sugar and eggs in the oven, and serves the dish with sauce."
 )
+NOINDEX = '<meta name="robots" content="noindex">'
 MATCHES = ["derby", "final", "friendly", "replay", "semifinal"]
 DISHES = ["bread", "cake", "pie", "soup", "tart"]
 
@@ -61,6 +62,9 @@ def stored(neo4j):
     earlier = site() | {"/food/jam": page("Jam", "Boil the fruit until it sets.")}
     earlier["/food/gateau"] = earlier.pop("/food/cake")
     earlier["/sport/derby"] = page("Derby", "It was put off because of the snow.")
+    earlier["/sport/relay"] = page("Relay", "Four runners pass a baton.")
+    earlier["/sport/snack"] = earlier["/sport/snack"].replace("/gone", "/food/")
+    earlier["/food/pie"] = earlier["/food/pie"].replace("<nav>", NOINDEX + "<nav>")
     del earlier["/food/tart"]
     missing = Miss(f"{BASE}/gone", State.FAILED, "HTTP 404", 404)
     url, partner = "http://partner.test/", CaptureBuilder()
@@ -251,13 +255,39 @@ def test_crawled_text_stays_text(reader, number):
     assert any(f"'{HOSTILE}" in row for row in rows)
 
 
-def test_changes_mark_one_tree_and_give_the_redirect_map(reader):
+def test_changes_mark_one_tree_and_open_each_page(reader):
     page = reader.open("changes")
     marked = reader.texts(".twig:has(.mark)")
-    assert sorted(marked) == ["Cake moved", "Derby edited", "Jam removed", "Tart added"]
-    assert [row[:2] for row in reader.rows()] == [["/food/gateau", "/food/cake"], ["/food/jam", ""]]
-    page.get_by_role("link", name="1 removed").click()
-    assert reader.texts(".twig .label") == ["Club", "Food", "Jam"]
+    assert sorted(marked) == [
+        "Cake moved", "Derby edited", "Jam removed", "Pie changed", "Relay removed",
+        "Tart added",
+    ]  # fmt: skip
+    page.get_by_role("treeitem", name="Derby").click()
+    assert reader.texts(".change del")[0].startswith("It was put off because of the snow.")
+    assert reader.texts(".change ins")[-1].startswith(SPORT)
+    page.get_by_role("treeitem", name="Pie").click()
+    assert reader.texts(".change dd")[0] == "no → yes"
+    page.get_by_role("link", name="2 removed").click()
+    assert reader.texts(".twig .label") == ["Club", "Food", "Jam", "Sport", "Relay"]
+    page.get_by_role("treeitem", name="Jam").click()
+    assert page.locator(".change .url a").get_attribute("href") == f"{BASE}/food/jam"
+    assert reader.texts(".change dt")[1:] == ["Nearest section", "It said"]
+
+
+def test_changes_give_the_harm_the_growth_and_the_redirect_map(reader):
+    page = reader.open("changes")
+    assert reader.texts(".harms li") == ["1 linked address has broken."]
+    assert reader.rows(".card:has(h2:text('Newly broken'))") == [
+        ["/gone", "HTTP 404", "/sport/snack"]
+    ]
+    steps = page.locator(".growth .steps").evaluate_all("all => all.map(row => row.ariaLabel)")
+    growth = dict(zip(reader.texts(".growth tbody th"), steps, strict=True))
+    assert growth == {"Whole site": "16, 15", "Sport": "8, 7", "Food": "6, 6"}
+    assert [row[:3] for row in reader.rows(".card:has(h2:text('Redirect map'))")] == [
+        ["/food/gateau", "/food/cake", "same text"],
+        ["/food/jam", "/food/", "nearest section"],
+        ["/sport/relay", "/sport/", "nearest section"],
+    ]
 
 
 def test_the_collection_lists_sites_and_the_links_between_them(reader, stored):

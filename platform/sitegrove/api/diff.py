@@ -4,13 +4,20 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections.abc import Mapping
+from typing import Any
 
 from sitegrove.api.arguments import typed_path
 from sitegrove.api.connect import open_store
-from sitegrove.compare.changes import compare
+from sitegrove.api.redirects import typed_origin
+from sitegrove.compare.changes import Changes, compare
+from sitegrove.compare.match import Match, match_snapshots
+from sitegrove.compare.redirects import redirect_map
 from sitegrove.destination import Destination
-from sitegrove.output.changes import REDIRECT_COLUMNS, Diff, describe_changes, redirect_rows
+from sitegrove.output.changes import Diff, change_rows, describe_changes
 from sitegrove.output.escaping import write_csv
+from sitegrove.output.redirects import REDIRECT_COLUMNS, format_of, table_row, write_rules
+from sitegrove.output.redirects.plan import Move
 from sitegrove.results import Snapshot
 from sitegrove.store import Store
 from sitegrove_loaders.dates import end_of
@@ -18,30 +25,67 @@ from sitegrove_loaders.errors import SitegroveError, SitegroveWarning, SourceErr
 
 
 def diff(
-    old: str, new: str | None = None, *, redirects: str | os.PathLike[str] | None = None
+    old: str,
+    new: str | None = None,
+    *,
+    redirects: str | os.PathLike[str] | None = None,
+    format: str | None = None,
+    to: str | None = None,
 ) -> Diff:
     """The changes from `old` to `new`, each a site's name, `NAME@SNAPSHOT` or `NAME@DATE`.
 
     Without `new`, the changes are those up to the site's current snapshot: from the one that is
-    named, else from the one before. `redirects` is a CSV file for the redirect map.
+    named, else from the one before. `redirects` is a file for the redirect map: CSV, or else a
+    server's rules, with `format` and `to` as for `write_redirects`.
     """
     destination = Destination(None if redirects is None else typed_path(redirects))
+    form, origin = format_of(destination.path, format), typed_origin("--to", to)
+    if (format and redirects is None) or (to and form == "csv"):
+        raise SitegroveError("--format and --to are for a server's rules: see --redirects.")
     with open_store() as store:
         site, snapshot = _locate(store, old)
         if new is None and snapshot is None:
             snapshot = _previous(store, site)
         before = store.read(site, snapshot)
         after = store.read(site) if new is None else read_named(store, new)
-    for side in (before, after):
-        if reason := side.capture.origin.partial:
-            message = f"{side.site} is partial ({reason}), so pages may only seem added or removed."
-            warnings.warn(message, SitegroveWarning, stacklevel=2)
-    changes = compare(before, after)
+        changes = compare_stored(store, before, after)
+    described = describe_changes(changes)
+    for note in described["notes"]:
+        warnings.warn(note, SitegroveWarning, stacklevel=2)
     if redirects is not None:
-        with destination, destination.open() as out:
-            rows = redirect_rows(before, after, changes)
-            write_csv(out, REDIRECT_COLUMNS, (row.values() for row in rows))
-    return describe_changes(before, after, changes)
+        with destination:
+            _write_map(destination, changes.match, form, origin)
+    return described
+
+
+def compare_stored(store: Store, old: Snapshot, new: Snapshot) -> Changes:
+    """With the findings that came and went."""
+    return compare(old, new)
+
+
+def comparison_rows(store: Store, query: str, values: Mapping[str, object]) -> list[dict[str, Any]]:
+    """`$comparison` for the `changes` or the `redirect-map` query, given its other parameters."""
+    site = str(values["site"])
+    if values.get("old_site") is not None:
+        old = read_named(store, str(values["old_site"]))
+    elif since := values.get("since"):
+        old = read_named(store, f"{site}@{since}")
+    else:
+        old = store.read(site, _previous(store, site))
+    if query == "changes":
+        return change_rows(compare(old, store.read(site)))
+    rows = redirect_map(match_snapshots(old, store.read(site)))
+    return [dict(zip(REDIRECT_COLUMNS, table_row(row), strict=True)) for row in rows]
+
+
+def _write_map(destination: Destination, match: Match, form: str, origin: str | None) -> None:
+    rows = redirect_map(match)
+    if form == "csv":
+        with destination.open() as out:
+            write_csv(out, REDIRECT_COLUMNS, map(table_row, rows))
+    else:
+        moves = [Move(row.old_url, row.new_url) for row in rows if row.new_url]
+        write_rules(destination, form, moves, origin, (p.public_url for p in match.new.pages))
 
 
 def read_named(store: Store, typed: str, of_site: str | None = None) -> Snapshot:

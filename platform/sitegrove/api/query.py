@@ -101,6 +101,8 @@ def query_table(
             _check_references(store, named, snapshots, values)
         if search_console is not None:
             values["search"] = search_figures(store, snapshots[0], typed_path(search_console))
+        if named and "comparison" in values:
+            values["comparison"] = _comparison(store, named, values)
         if named is None:
             return store.table(cypher, values, timeout=timeout)
         [[total, rows]] = store.table(named.packed(QUERY_ROWS), values, timeout=timeout)[1]
@@ -108,6 +110,23 @@ def query_table(
         message = f"These are the first {len(rows):,} of {total:,} rows."
         warnings.warn(message, SitegroveWarning, stacklevel=3)
     return named.columns, rows
+
+
+def pasteable(named: NamedQuery, given: Mapping[str, object]) -> str:
+    """The query with the given values written in, and with the comparison that it shows."""
+    values = checked_values(named, given)
+    if "comparison" in named.defaults and "site" in values:
+        with open_store() as store:
+            _check_references(store, named, _snapshots(store, values["site"], True), values)
+            values["comparison"] = _comparison(store, named, values)
+    return named.filled(values) if values else named.cypher.rstrip()
+
+
+def _comparison(store: Store, named: NamedQuery, values: Mapping[str, object]) -> object:
+    """No Cypher can pair pages as `diff` does, so two queries get its rows."""
+    from sitegrove.api.diff import comparison_rows
+
+    return comparison_rows(store, named.name, values)
 
 
 def _uses(cypher: str, parameter: str) -> bool:
@@ -147,7 +166,7 @@ def _check_references(
         values["url"] = page_url(store, snapshots[0], str(values["url"]))
     if values.get("old_site") is not None:
         store.snapshots(str(values["old_site"]))
-    elif ":PastPage" in named.cypher:
+    elif "comparison" in named.defaults:
         since = str(values.get("since") or "")
         if not any(earlier.taken_at[: len(since)] <= since for earlier in snapshots[1:]):
             when = f"from {since} or before" if since else "to compare with"

@@ -9,16 +9,17 @@ from pathlib import Path
 
 from sitegrove.api.arguments import one_or_many, typed_path
 from sitegrove.api.connect import open_store, read_site, silent
-from sitegrove.api.diff import read_named
+from sitegrove.api.diff import compare_stored, read_named
 from sitegrove.destination import Destination
 from sitegrove.output.report import render_report
-from sitegrove.output.report.changes import changes_data
+from sitegrove.output.report.changes import Moment, changes_data, growth_data
 from sitegrove.output.report.collection import collection_data
 from sitegrove.output.report.findings import findings_data
 from sitegrove.output.report.site import site_data
 from sitegrove.results import Snapshot
 from sitegrove.results.audit import Audit
 from sitegrove.store import Store
+from sitegrove_cypher import statement
 from sitegrove_cypher.library import named_query
 from sitegrove_loaders.errors import SitegroveError
 from sitegrove_loaders.records import Progress
@@ -52,13 +53,16 @@ def report(
             snapshot = read_site(site, texts=bool(since))
             if since:
                 progress("Comparing the snapshots")
-                data |= changes_data(read_named(store, since, site), snapshot)
+                data |= changes_data(
+                    compare_stored(store, read_named(store, since, site), snapshot)
+                )
+                data |= _growth(store, site)
             data |= site_data(snapshot, _misfits(store, site))
         if others or all_sites:
             names = {*one_or_many(others), *filter(None, [site])}
             data |= _collection(store, None if all_sites else names, progress)
         if site is not None:
-            data |= findings_data(site, Audit((), {}), store.table, progress)
+            data |= findings_data(site, Audit((), {}, {}), store.table, progress)
     with destination, destination.open() as file:
         file.write(render_report(name, data).encode())
     return path
@@ -67,6 +71,13 @@ def report(
 def _misfits(store: Store, site: str) -> list[str]:
     query = named_query("off-topic")
     return [row["url"] for row in store.query(query.cypher, query.defaults | {"site": site})]
+
+
+def _growth(store: Store, site: str) -> dict[str, object]:
+    moments = [Moment(s.id, s.taken_at, s.pages, bool(s.partial)) for s in store.snapshots(site)]
+    return growth_data(
+        moments[::-1], store.query(statement("lookup/section-history"), {"site": site})
+    )
 
 
 def _collection(store: Store, names: set[str] | None, progress: Progress) -> dict[str, object]:
@@ -78,6 +89,6 @@ def _collection(store: Store, names: set[str] | None, progress: Progress) -> dic
         progress(f"Reading {site}")
         return store.read(site, texts=False)
 
-    audits = {info.site: Audit((), {}) for info in members}
+    audits = {info.site: Audit((), {}, {}) for info in members}
     roots = [info.root for info in members]
     return collection_data((read(info.site) for info in members), roots, audits)

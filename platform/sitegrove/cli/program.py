@@ -21,6 +21,7 @@ from sitegrove.cli import (
     inspect,
     model,
     query,
+    redirects,
     report,
     search,
     server,
@@ -55,6 +56,7 @@ for _commands in (
     backup,
 ):
     app.add_typer(_commands.app)
+app.add_typer(redirects.app, name="redirects")
 app.add_typer(model.app, name="model")
 app.add_typer(server.app, name="server")
 

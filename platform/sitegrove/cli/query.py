@@ -65,8 +65,7 @@ def query(
     if list_all or name_or_cypher is None:
         _list_queries(form)
         return
-    from sitegrove.api.query import find_query, query_table
-    from sitegrove.api.query_parameters import checked_values
+    from sitegrove.api.query import find_query, pasteable, query_table
 
     named, typed = find_query(name_or_cypher), pairs("--param", parameters)
     if not show:
@@ -75,8 +74,7 @@ def query(
     elif named is None:
         raise SitegroveError("--show takes a query's name. `sitegrove query --list` gives them.")
     else:
-        given = checked_values(named, typed | ({} if site is None else {"site": site}))
-        say(named.filled(given) if given else named.cypher.rstrip())
+        say(pasteable(named, typed | ({} if site is None else {"site": site})))
 
 
 def _json_or_text(text: str) -> object:

@@ -2,157 +2,126 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sitegrove.analysis.sections import short_titles
-from sitegrove.analysis.trees import subtree_sizes
-from sitegrove.compare.pairing import SAME_PATH, Pair, pair_pages, renaming
-from sitegrove.compare.reach import unreached
+from sitegrove.compare.edits import Edit, find_edits
+from sitegrove.compare.evidence import Evidence, Pair
+from sitegrove.compare.fields import FieldChange, head_changes
+from sitegrove.compare.findings import FindingChange, finding_changes
+from sitegrove.compare.links import BrokenLink, link_changes, newly_broken, unlinked_pages
+from sitegrove.compare.match import Match, match_snapshots
+from sitegrove.compare.reach import last_hop
+from sitegrove.compare.sides import readable, renaming
+from sitegrove.compare.structure import (
+    SectionChange,
+    TopicChange,
+    reparented_pages,
+    section_changes,
+    topic_changes,
+)
 from sitegrove.results import Snapshot
-from sitegrove_loaders.capture.facts import Capture
-from sitegrove_loaders.urls import twin_key
+from sitegrove.results.audit import Audit
+from sitegrove_loaders.records import State
 
-# A line that comes or goes on this many pages at once, or on a quarter of a small site's, is
-# part of a template, such as the sidebar of one section.
-SHARED_LINE_PAGES = 10
-_DATED = re.compile(r"\b(?:19|20)\d\d\b|\d:\d\d")
-
-
-@dataclass(frozen=True, slots=True)
-class SectionChange:
-    """A section that came, went or changed its size."""
-
-    change: str  # added, vanished, grew or shrank
-    title: str
-    old: int  # its center's number in each snapshot, or -1
-    new: int
-    before: int  # pages in its subtree
-    after: int
+# The kinds of change that can fail a check.
+FAILURES = (
+    "indexable", "canonical", "language", "copy_of", "click_depth", "newly_broken", "added",
+    "removed", "unknown", "moved", "reparented", "unlinked", "topics", "findings",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Changes:
-    """Pages go by their numbers: `removed` in the old snapshot, `added` in the new one."""
+    """The one account of what changed, behind `diff`, its queries and the report."""
 
-    pairs: tuple[Pair, ...]  # every page that both have
-    merged: tuple[Pair, ...]  # removed pages whose address now redirects to another page
-    added: tuple[int, ...]
-    removed: tuple[int, ...]
-    unknown: tuple[int, ...]  # old pages that the later run could not judge
-    edited: tuple[Pair, ...]
-    moved: tuple[Pair, ...]  # to another path
+    match: Match  # with the pages that were added, removed and moved
+    edits: tuple[Edit, ...]
+    fields: tuple[FieldChange, ...]
     reparented: tuple[Pair, ...]
-    unlinked: tuple[Pair, ...]  # linked before, and by no page now
+    unlinked: tuple[Pair, ...]
+    newly_broken: tuple[BrokenLink, ...]
     sections: tuple[SectionChange, ...]
+    topics: tuple[TopicChange, ...]
+    findings: tuple[FindingChange, ...]
     renamed_folders: tuple[tuple[str, str, int], ...]  # old, new, pages; most pages first
-    template_only: int  # pages whose HTML differs, but not their own title or text
+    template_only: int  # pages whose HTML differs, and nothing that is their own
 
     @property
-    def structural(self) -> bool:
-        """Whether anything but text changed."""
-        kinds = self.added, self.removed, self.moved, self.reparented, self.unlinked, self.sections
-        return any(kinds)
+    def failures(self) -> list[str]:
+        """The kinds of change that bear on indexing or structure."""
+        match = self.match
+        kinds: dict[str, object] = {
+            "added": match.added,
+            "removed": match.removed,
+            "unknown": any(_is_refused(match, page) for page in match.pairing.unknown),
+            "moved": match.moved,
+            "reparented": self.reparented,
+            "unlinked": self.unlinked,
+            "newly_broken": self.newly_broken,
+            "topics": any(topic.change != "added" for topic in self.topics),
+            "findings": any(
+                found.change == "came" and found.finding.severity == "error"
+                for found in self.findings
+            ),
+        }
+        kinds |= {change.field: True for change in self.fields if change.harms}
+        return [kind for kind in FAILURES if kinds.get(kind)]
 
 
-def compare(old: Snapshot, new: Snapshot) -> Changes:
-    """The changes from `old` to `new`, in time linear in their size.
-
-    Without their texts, a page that was both moved and edited is paired less surely, and a change
-    to a section's own template counts as an edit.
-    """
-    pairing = pair_pages(old.capture, new.capture)
-    pairs = pairing.pairs
-    became = {pair.old: pair.new for pair in pairs}
-    trees = old.analysis.tree, new.analysis.tree
-    old_parent, new_parent = (tree.parent.tolist() for tree in trees)
-    moved = tuple(pair for pair in pairs if pair.evidence != SAME_PATH)
-    folders = Counter(renaming(pairing.old_paths[p.old], pairing.new_paths[p.new]) for p in moved)
-    edited = _edited(old.capture, new.capture, pairs)
-    old_pages, new_pages = old.capture.pages, new.capture.pages
-    touched = {p for p in pairs if old_pages[p.old].body_hash != new_pages[p.new].body_hash}
-
-    met = {twin_key(resource.url): resource for resource in new.capture.resources}
-    missing = {n: met.get(twin_key(p.url)) for n, p in enumerate(old_pages) if n not in became}
-    unknown = unreached(old.capture, new.capture, missing)
-    if new.capture.origin.partial:
-        unknown.update(page for page, found in missing.items() if found is None)
-
-    def has_another_parent(pair: Pair) -> bool:
-        before, after = old_parent[pair.old], new_parent[pair.new]
-        return bool(after != (-1 if before < 0 else became.get(before)))
-
+def compare(old: Snapshot, new: Snapshot, audits: tuple[Audit, Audit] | None = None) -> Changes:
+    """The changes from `old` to `new`, which have their texts, in time linear in their size."""
+    match = match_snapshots(old, new)
+    edits, reparented = find_edits(match), reparented_pages(match)
+    heads = list(head_changes(match))
+    fields = [*heads, *_parent_changes(match, reparented), *link_changes(match), *_copies(match)]
+    folders = Counter(renaming(match.old.paths[p.old], match.new.paths[p.new]) for p in match.moved)
+    touched = {
+        pair
+        for pair in match.pairing.pairs
+        if old.capture.pages[pair.old].body_hash != new.capture.pages[pair.new].body_hash
+    }
     return Changes(
-        pairs=pairs,
-        merged=pairing.merged,
-        added=tuple(sorted(set(range(len(new_parent))).difference(became.values()))),
-        removed=tuple(page for page in missing if page not in unknown),
-        unknown=tuple(sorted(unknown)),
-        edited=edited,
-        moved=moved,
-        reparented=tuple(filter(has_another_parent, pairs)),
-        unlinked=tuple(p for p in pairs if trees[1].unlinked[p.new] > trees[0].unlinked[p.old]),
-        sections=_section_changes(old, new, became),
+        match=match,
+        edits=edits,
+        fields=tuple(sorted(fields, key=lambda change: (not change.harms, change.field))),
+        reparented=reparented,
+        unlinked=unlinked_pages(match),
+        newly_broken=newly_broken(match),
+        sections=section_changes(match, reparented),
+        topics=tuple(topic_changes(match, reparented)),
+        findings=tuple(finding_changes(match, *audits)) if audits else (),
         renamed_folders=tuple(
-            (f"{a}/", f"{b}/", n) for (a, b), n in folders.most_common() if n > 1
+            (f"{readable(a)}/", f"{readable(b)}/", n)
+            for (a, b), n in folders.most_common()
+            if n > 1
         ),
-        template_only=len(touched.difference(edited)),
+        template_only=len(touched - {edit.pair for edit in edits} - {head.pair for head in heads}),
     )
 
 
-def _edited(old: Capture, new: Capture, pairs: Sequence[Pair]) -> tuple[Pair, ...]:
-    """The pairs whose own title or text differs."""
-    differing: dict[Pair, list[int] | None] = {}
-    spread: Counter[int] = Counter()
-    for pair in pairs:
-        if old.pages[pair.old].content_hash != new.pages[pair.new].content_hash:
-            before, after = (
-                set(t.splitlines()) for t in (old.texts[pair.old], new.texts[pair.new])
-            )
-            lines = {hash((line in before, _undated(line))) for line in before ^ after}
-            # Nothing to show means that lines changed places, or that the texts were not read.
-            differing[pair] = list(lines) or None
-            spread.update(lines)
-    shared = max(3, min(SHARED_LINE_PAGES, len(pairs) / 4))
-    titles = short_titles(old), short_titles(new)
-
-    def is_edited(pair: Pair) -> bool:
-        retitled = old.pages[pair.old].head.title != new.pages[pair.new].head.title
-        if retitled and titles[0][pair.old] != titles[1][pair.new]:
-            return True
-        lines = differing.get(pair, [])
-        return lines is None or any(spread[line] < shared for line in lines)
-
-    return tuple(filter(is_edited, pairs))
+def _parent_changes(match: Match, reparented: tuple[Pair, ...]) -> Iterator[FieldChange]:
+    old, new = match.old, match.new
+    for pair in reparented:
+        parents = old.pages[old.parents[pair.old]], new.pages[new.parents[pair.new]]
+        yield FieldChange(pair, "parent", parents[0].url, parents[1].url)
 
 
-def _undated(line: str) -> str:
-    """A short line with a year or a time, such as a build date, is one line whatever its digits."""
-    return re.sub(r"\d+", "0", line) if len(line) < 200 and _DATED.search(line) else line
+def _copies(match: Match) -> Iterator[FieldChange]:
+    """Pages that now show another. One that did so before has only been seen for what it is."""
+    was = {after: before for before, after in match.became.items()}
+    for page, original in () if match.is_upgrade else match.copies.items():
+        twin = match.old.pages[was[original]] if original in was else None
+        if twin is None or twin.content_hash != match.old.pages[page].content_hash:
+            pair = Pair(page, original, Evidence.COPY, 1.0)
+            yield FieldChange(pair, "copy_of", None, match.new.pages[original].url, harms=True)
 
 
-def _section_changes(
-    old: Snapshot, new: Snapshot, became: dict[int, int]
-) -> tuple[SectionChange, ...]:
-    """All but the root's, largest change first."""
-    was = {after: before for before, after in became.items()}
-    old_sizes, new_sizes = (subtree_sizes(s.analysis.tree.parent).tolist() for s in (old, new))
-    now = {section.page: section for section in new.analysis.sections.sections}
-    changes = []
-    for section in old.analysis.sections.sections:
-        page = became.get(section.page, -1)
-        current, size = now.pop(page, None), new_sizes[page] if page >= 0 else 0
-        if section.parent >= 0 and (current is None or size != section.pages):
-            change = "grew" if size > section.pages else "shrank"
-            words = (change, current.title) if current else ("vanished", section.title)
-            changes.append(SectionChange(*words, section.page, page, section.pages, size))
-    for section in now.values():
-        if section.parent >= 0:
-            page = was.get(section.page, -1)
-            size = old_sizes[page] if page >= 0 else 0
-            changes.append(
-                SectionChange("added", section.title, page, section.page, size, section.pages)
-            )
-    return tuple(sorted(changes, key=lambda change: -abs(change.after - change.before)))
+def _is_refused(match: Match, page: int) -> bool:
+    """Whether the site kept the later run from a page, as it would a search engine."""
+    met = match.new.resources.get(match.old.paths[page])
+    end = met and last_hop(match.new.capture, met)
+    if end is None or (match.is_upgrade and end.status == 200):
+        return False
+    return end.state in (State.FAILED, State.BLOCKED)

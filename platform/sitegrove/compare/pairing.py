@@ -1,199 +1,230 @@
-"""Which page of a new snapshot is which page of an old one."""
+"""Which page of a new snapshot is which page of an old one, and where the others belong."""
 
 from __future__ import annotations
 
-import heapq
-import re
-import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from sitegrove.analysis.sections import short_titles
-from sitegrove_loaders.capture.facts import Capture
-from sitegrove_loaders.urls import twin_key
+from sitegrove.analysis.trees import top_down
+from sitegrove.compare.evidence import Evidence, Pair
+from sitegrove.compare.likeness.model import SuccessorModel, shipped_model
+from sitegrove.compare.reach import is_withheld, leads_outside, unreached
+from sitegrove.compare.sides import Side, renaming, stem
+from sitegrove_loaders.records import Cause, State
 
-SAME_PATH = "same path"
-_SKETCH = 48  # hashes kept for a text
-_COMMON = 20  # a hash in more texts than this tells nothing, and would cost quadratic time
-_LEAST_OVERLAP = 0.4
-_TOKEN = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
-
-
-@dataclass(frozen=True, slots=True)
-class Pair:
-    """An old page, the new page that replaces it, and why."""
-
-    old: int
-    new: int
-    evidence: str
-    confidence: float  # ranks the kinds of evidence; it is no measured rate
+CONFIDENT = 0.9  # below this, a person should look
+_LIKELY = 0.4  # from this chance on, a candidate is a better guess than the page's section
+_TELLING_WORDS = 20  # a shorter text, such as "Coming soon", names no page without its title
+_LEAST_VOTES = 2  # pages that must have moved alike to show that their folder was renamed
+_MOST_RENAMINGS = 8  # of one folder
 
 
 @dataclass(frozen=True)
 class Pairing:
-    """`pairs` is one to one. `merged` are old pages that now redirect to another page's place."""
+    """An old page is in one of `pairs`, `heirs`, `unknown` and `departed`, or has no successor."""
 
-    pairs: tuple[Pair, ...]
-    merged: tuple[Pair, ...]
-    old_paths: tuple[str, ...]  # each page's address in a form that the two snapshots share
-    new_paths: tuple[str, ...]
+    pairs: tuple[Pair, ...]  # one to one: the same page, before and after
+    heirs: tuple[Pair, ...]  # pages that are gone, each with the page that takes its visitors
+    unknown: frozenset[int]  # the later run could not judge them
+    candidates: Mapping[int, Sequence[Pair]]  # what the model considered for a page, best first
+    departed: Mapping[int, str]  # pages that now redirect to this address on another site
 
 
-def pair_pages(old: Capture, new: Capture) -> Pairing:
+def pair_pages(old: Side, new: Side, model: SuccessorModel | None = None) -> Pairing:
     """Pair pages by the surest evidence first. Whatever is ambiguous waits for the next kind."""
-    old_path, new_path = _path_readers(old, new)
-    work = _Work([old_path(p.url) for p in old.pages], [new_path(p.url) for p in new.pages])
-    paths = work.old_paths, work.new_paths
-    work.by_key(paths[0], paths[1], SAME_PATH, 1.0, in_order=True)
-
-    aliases = {new_path(url): n for n, page in enumerate(new.pages) for url in page.aliases}
-    redirected = [(n, aliases[paths[0][n]]) for n in work.old_left if paths[0][n] in aliases]
-    merged = []
-    # Of several pages that lead to one, that with its text is the one that moved.
-    redirected.sort(key=lambda ends: old.pages[ends[0]].head != new.pages[ends[1]].head)
-    redirected.sort(key=lambda e: old.pages[e[0]].content_hash != new.pages[e[1]].content_hash)
-    for before, after in redirected:
-        if not work.add(before, after, "redirect", 1.0):
-            merged.append(Pair(before, after, "redirect", 1.0))
-            del work.old_left[before]
-
-    titles = short_titles(old), short_titles(new)
-    names = [[_file_name(path) for path in side] for side in paths]
-    hashes = [[page.content_hash for page in side.pages] for side in (old, new)]
-    work.by_key(hashes[0], hashes[1], "same text", 0.99)
+    work = paired_by_rules(old, new, model or shipped_model())
+    candidates = work.rank_the_rest()
+    work.by_model(candidates, CONFIDENT)
     work.by_renamed_folders()
-    work.by_overlap(old, new)
-    work.by_key(titles[0], titles[1], "same title", 0.7)
-    work.by_renamed_folders()
-    work.by_key(names[0], names[1], "same file name", 0.5)
-    pairs = sorted(work.pairs, key=lambda pair: pair.old)
-    merged.sort(key=lambda pair: pair.old)
-    return Pairing(tuple(pairs), tuple(merged), tuple(paths[0]), tuple(paths[1]))
-
-
-def renaming(old_path: str, new_path: str) -> tuple[str, str]:
-    """The leading folders in which two paths differ.
-
-    >>> renaming("/howto/db/a.html", "/guides/db/a.html")
-    ('/howto', '/guides')
-    """
-    before, after = old_path.split("/"), new_path.split("/")
-    while len(before) > 1 and len(after) > 1 and before[-1] == after[-1]:
-        del before[-1], after[-1]
-    return "/".join(before), "/".join(after)
-
-
-def _path_readers(old: Capture, new: Capture) -> tuple[Callable[[str], str], Callable[[str], str]]:
-    """Paths count from each site's host, or from its top folder if more pages agree that way."""
-
-    def reader(prefix: str) -> Callable[[str], str]:
-        top = twin_key(prefix).removesuffix("?")
-
-        def path(url: str) -> str:
-            key = twin_key(url).removesuffix("?")
-            inside = key.startswith(top) and key[len(top) : len(top) + 1] in "/?"
-            return (key[len(top) :] or "/") if inside else key
-
-        return path
-
-    folders = [side.origin.scope.prefix for side in (old, new)]
-    hosts = ["/".join([*folder.split("/")[:3], ""]) for folder in folders]
-    ways = [(reader(tops[0]), reader(tops[1])) for tops in (folders, hosts)]
-    return max(
-        ways[: 1 if folders == hosts else 2],
-        key=lambda way: len(
-            {way[0](p.url) for p in old.pages} & {way[1](p.url) for p in new.pages}
-        ),
+    work.give_up_on_unreached()
+    work.by_model(candidates, _LIKELY)
+    work.by_place(candidates)
+    pairs, heirs = (
+        tuple(sorted(found, key=lambda pair: pair.old)) for found in (work.pairs, work.heirs)
     )
+    return Pairing(pairs, heirs, frozenset(work.unknown), candidates, work.departed)
 
 
-def _file_name(path: str) -> str:
-    """The last step without its suffix. A bare number or a query names nothing by itself."""
-    stem = re.sub(r"\.\w{2,5}$", "", path.rpartition("/")[2]).lower().replace("_", "-")
-    return "" if "?" in path or not any(map(str.isalpha, stem)) else stem
+def paired_by_rules(old: Side, new: Side, model: SuccessorModel) -> Work:
+    """The steps that come before the model's."""
+    work = Work(old, new, model)
+    work.by_path()
+    work.by_other_addresses()
+    work.pair(old.capture.root, new.capture.root, Evidence.HOME_PAGE)
+    work.by_text()
+    work.by_renamed_folders()
+    return work
 
 
-class _Work:
+class Work:
     """The pairs so far, and the pages that are left on each side."""
 
-    def __init__(self, old_paths: list[str], new_paths: list[str]) -> None:
-        self.old_paths, self.new_paths = old_paths, new_paths
-        self.old_left = dict.fromkeys(range(len(old_paths)))
-        self.new_left = dict.fromkeys(range(len(new_paths)))
+    def __init__(self, old: Side, new: Side, model: SuccessorModel) -> None:
+        self.old, self.new, self.model = old, new, model
+        self.old_left = dict.fromkeys(range(len(old.pages)))
+        self.new_left = dict.fromkeys(range(len(new.pages)))
         self.pairs: list[Pair] = []
+        self.heirs: list[Pair] = []
+        self.unknown: set[int] = set()
+        self.departed: dict[int, str] = {}
 
-    def add(self, old: int, new: int, evidence: str, confidence: float) -> bool:
-        if free := old in self.old_left and new in self.new_left:
+    def pair(self, old: int, new: int, evidence: Evidence, confidence: float | None = None) -> bool:
+        if is_free := old in self.old_left and new in self.new_left:
             del self.old_left[old], self.new_left[new]
-            self.pairs.append(Pair(old, new, evidence, confidence))
-        return free
+            self.pairs.append(Pair(old, new, evidence, confidence or self._rate(evidence)))
+        return is_free
 
-    def by_key(
-        self,
-        old_keys: Sequence[str],
-        new_keys: Sequence[str],
-        evidence: str,
-        confidence: float,
-        in_order: bool = False,
-    ) -> None:
-        """Pair pages that alone have a key on each side, or, `in_order`, all that share it."""
-        after = _grouped(self.new_left, new_keys)
-        for key, olds in _grouped(self.old_left, old_keys).items():
-            news = after.get(key, [])
-            if key and (in_order or len(olds) == len(news) == 1):
-                for old, new in zip(olds, news, strict=False):
-                    self.add(old, new, evidence, confidence)
+    def bequeath(self, heir: Pair) -> None:
+        del self.old_left[heir.old]
+        self.heirs.append(heir)
+
+    def successors(self) -> dict[int, int]:
+        return {pair.old: pair.new for pair in (*self.pairs, *self.heirs)}
+
+    def lost(self) -> list[int]:
+        """The pages for the model. A listing's later pages follow its first."""
+        return [page for page in self.old_left if self.old.first_pages[page] == page]
+
+    def by_path(self) -> None:
+        after = _grouped(self.new_left, self.new.paths)
+        for path, olds in _grouped(self.old_left, self.old.paths).items():
+            for old, new in zip(olds, after.get(path, ()), strict=False):
+                self.pair(old, new, Evidence.SAME_PATH)
+
+    def by_other_addresses(self) -> None:
+        """Follow the new site's redirects and copies, and set aside what it withheld."""
+        old, new = self.old, self.new
+        places = {path: page for page, path in enumerate(new.paths)} | new.aliases
+        is_upgrade = old.capture.reading != new.capture.reading
+        leads = []
+        for page in list(self.old_left):
+            met, target = new.resources.get(old.paths[page]), places.get(old.paths[page])
+            # Across an upgrade, a stub or an error page that answers 200 may have been one before.
+            is_seen_through = is_upgrade and met is not None and met.status == 200
+            if target is not None:
+                if met is None or met.state is not State.REDIRECTED or is_seen_through:
+                    leads.append(Pair(page, target, Evidence.COPY, 1.0))
+                elif target != new.capture.root:  # where sites send all that they lost track of
+                    leads.append(Pair(page, target, Evidence.REDIRECT, 1.0))
+            elif met and (address := leads_outside(new.capture, met)):
+                del self.old_left[page]
+                self.departed[page] = address
+            elif met and (
+                is_withheld(new.capture, met) or (is_seen_through and met.cause is Cause.NOT_FOUND)
+            ):
+                del self.old_left[page]
+                self.unknown.add(page)
+
+        def unlikeness(lead: Pair) -> tuple[bool, bool]:
+            before, after = old.pages[lead.old], new.pages[lead.new]
+            return before.content_hash != after.content_hash, old.titles[lead.old] != new.titles[
+                lead.new
+            ]
+
+        # Of several pages that lead to one, that with its text is the one that moved.
+        for lead in sorted(leads, key=unlikeness):
+            if not self.pair(lead.old, lead.new, lead.evidence):
+                self.bequeath(lead)
+        for page in list(self.new_left):
+            met = old.resources.get(new.paths[page])
+            if met and met.state is State.COPY:
+                self.pair(met.copy_of, page, Evidence.COPY)
+
+    def by_text(self) -> None:
+        """Pair pages that alone have a text in their language. A stock text names no page."""
+
+        def keys(side: Side) -> list[Hashable]:
+            return [
+                page.content_hash
+                and (page.content_hash, language, page.words >= _TELLING_WORDS or title)
+                for page, language, title in zip(
+                    side.pages, side.languages, side.titles, strict=True
+                )
+            ]
+
+        before, after = (_grouped(range(len(s.pages)), keys(s)) for s in (self.old, self.new))
+        for key, olds in before.items():
+            if key and len(olds) == len(news := after.get(key, [])) == 1:
+                self.pair(olds[0], news[0], Evidence.SAME_TEXT)
 
     def by_renamed_folders(self) -> None:
-        """Where two pages of a folder moved alike, the others did too."""
-        moves = (p for p in self.pairs if p.evidence != SAME_PATH)
-        votes = Counter(renaming(self.old_paths[p.old], self.new_paths[p.new]) for p in moves)
-        renamed: dict[str, list[str]] = {}
-        for (before, after), count in votes.most_common():
-            if count >= 2 and len(renamed.setdefault(before, [])) < 8:
-                renamed[before].append(after)
-        places = {self.new_paths[new]: new for new in self.new_left}
-        for old in list(self.old_left) if renamed else ():
-            path = self.old_paths[old]
-            cuts = [len(path), *(n for n in range(len(path))[::-1] if path[n] in "/?")]
-            guesses = (to + path[cut:] for cut in cuts for to in renamed.get(path[:cut], ()))
-            for guess in guesses:
-                if guess in places and self.add(old, places[guess], "renamed folder", 0.9):
-                    break
-
-    def by_overlap(self, old: Capture, new: Capture) -> None:
-        """Pair texts that share most of their phrases, by bottom-k sketches (Broder, 1997)."""
+        """Where pages of a folder kept their names and moved alike, the others did too."""
         if not (self.old_left and self.new_left):
             return
-        sketches = {n: _sketch(new.texts[n]) for n in self.new_left}
-        holders: dict[int, list[int]] = {}
-        for n, sketch in sketches.items():
-            for value in sketch:
-                holders.setdefault(value, []).append(n)
-        scored = []
-        for before in self.old_left:
-            sketch = _sketch(old.texts[before])
-            rare = (holders.get(value, ()) for value in sketch)
-            near = Counter(n for pages in rare if len(pages) <= _COMMON for n in pages)
-            for after, _ in near.most_common(3):
-                lowest = sorted({*sketch, *sketches[after]})[:_SKETCH]
-                overlap = len(set(sketch).intersection(sketches[after], lowest)) / len(lowest)
-                if overlap >= _LEAST_OVERLAP:
-                    names = _file_name(self.old_paths[before]), _file_name(self.new_paths[after])
-                    scored.append((-overlap, names[0] != names[1], before, after))
-        for unlike, _, before, after in sorted(scored):
-            self.add(before, after, "similar text", round(0.5 - 0.45 * unlike, 2))
+        before, after = ([stem(path) for path in side.paths] for side in (self.old, self.new))
+        moves = [pair for pair in self.pairs if pair.evidence is not Evidence.SAME_PATH]
+        votes = Counter(renaming(before[pair.old], after[pair.new]) for pair in moves)
+        renamed: dict[str, list[str]] = {}
+        for (folder, to), count in votes.most_common():
+            if count >= _LEAST_VOTES and len(renamed.setdefault(folder, [])) < _MOST_RENAMINGS:
+                renamed[folder].append(to)
+        places = _grouped(self.new_left, after)
+        guessed: dict[int, list[int]] = {}
+        for old in self.old_left if renamed else ():
+            path = before[old]
+            cuts = [len(path), *(n for n in range(len(path))[::-1] if path[n] in "/?")]
+            for cut in cuts:
+                guesses = (to + path[cut:] for to in renamed.get(path[:cut], ()))
+                if found := [page for guess in guesses for page in places.get(guess, ())]:
+                    if len(found) == 1:
+                        guessed.setdefault(found[0], []).append(old)
+                    break
+        for new, olds in guessed.items():
+            if len(olds) == 1:
+                self.pair(olds[0], new, Evidence.RENAMED_FOLDER)
+
+    def rank_the_rest(self) -> dict[int, list[Pair]]:
+        if not (lost := self.lost()):
+            return {}
+        from sitegrove.compare.likeness.ranking import rank_successors  # most weeks need no SciPy
+
+        return rank_successors(self.old, self.new, lost, self.successors(), self.model)
+
+    def by_model(self, candidates: Mapping[int, Sequence[Pair]], least: float) -> None:
+        for page, (best, *_) in candidates.items():
+            is_likely = page in self.old_left and best.confidence >= least
+            if is_likely and not self.pair(page, best.new, best.evidence, best.confidence):
+                self.bequeath(replace(best, evidence=Evidence.MERGED))
+
+    def give_up_on_unreached(self) -> None:
+        old, new = self.old, self.new
+        missing = {n: new.resources.get(old.paths[n]) for n in (*self.old_left, *self.unknown)}
+        self.unknown |= unreached(old.capture, new.capture, missing)
+        if new.capture.origin.partial:
+            self.unknown.update(page for page, met in missing.items() if met is None)
+        for page in self.unknown:
+            self.old_left.pop(page, None)
+
+    def by_place(self, candidates: Mapping[int, Sequence[Pair]]) -> None:
+        """A later page follows its listing. Any other goes to its section, but not to the top."""
+        old, tree = self.old, self.old.snapshot.analysis.tree
+        led = {pair.old: pair for pair in (*self.pairs, *self.heirs)}
+        for page in top_down(tree.parent) if self.old_left else ():
+            if page not in self.old_left:
+                continue
+            first = old.first_pages[page]
+            above = led.get(first if first != page else old.first_pages[old.parents[page]])
+            if above is None or old.parents[page] < 0:
+                continue
+            if first != page and above.evidence is not Evidence.NEAREST_SECTION:
+                evidence, chance = Evidence.LATER_PAGE, 1.0
+            elif above.new != self.new.capture.root:
+                has_successor = sum(pair.confidence for pair in candidates.get(page, ()))
+                chance = max(0, 1 - has_successor) * float(tree.confidence[page])
+                evidence = Evidence.NEAREST_SECTION
+            else:
+                continue
+            confidence = round(chance * above.confidence * self._rate(evidence), 3)
+            led[page] = Pair(page, above.new, evidence, confidence)
+            self.bequeath(led[page])
+
+    def _rate(self, evidence: Evidence) -> float:
+        return self.model.rates.get(evidence, 1.0)
 
 
-def _grouped(pages: Iterable[int], keys: Sequence[str]) -> dict[str, list[int]]:
-    groups: dict[str, list[int]] = {}
+def _grouped(pages: Iterable[int], keys: Sequence[Hashable]) -> dict[Hashable, list[int]]:
+    groups: dict[Hashable, list[int]] = {}
     for page in pages:
         groups.setdefault(keys[page], []).append(page)
     return groups
-
-
-def _sketch(text: str) -> list[int]:
-    words = _TOKEN.findall(text[:20_000].lower())
-    phrases = {zlib.crc32(" ".join(words[n : n + 3]).encode()) for n in range(len(words) - 2)}
-    return heapq.nsmallest(_SKETCH, phrases)

@@ -21,6 +21,13 @@ def last_hop(capture: Capture, resource: Resource) -> Resource:
     return resource
 
 
+def leads_outside(capture: Capture, resource: Resource) -> str | None:
+    """The address on another site to which a resource redirects, if it does."""
+    end = last_hop(capture, resource)
+    is_outside = end.redirects_to >= len(capture.pages) + len(capture.resources)
+    return capture.addresses[end.redirects_to] if is_outside else None
+
+
 def is_withheld(capture: Capture, resource: Resource) -> bool:
     """Whether a page may well be at this address. A whole folder of files withholds none."""
     end = last_hop(capture, resource)

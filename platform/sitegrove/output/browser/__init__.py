@@ -75,6 +75,11 @@ def _style_rules() -> dict[str, dict[str, str]]:
     return {name: dict(re.findall(r'([\w-]+): "?(.*?)"?;', body)) for name, body in rules}
 
 
+def _runnable(folder: str) -> list[NamedQuery]:
+    """Without the queries whose rows sitegrove works out itself."""
+    return [named for named in named_queries(folder) if "comparison" not in named.defaults]
+
+
 def _filled(named: NamedQuery, values: Values) -> str:
     """A page is filled in only where one is needed, so that site-wide queries stay so."""
     return named.filled(
@@ -101,7 +106,7 @@ def guide(values: Values) -> bytes:
         f"<h3>{escape(str(values['site']))}</h3>\n<p>Click a query, and then run it. "
         f"The next pages answer questions in tables.</p>\n<p>{_LEGEND}</p>\n{pictures}"
     ]
-    queries = [f"<h4>{named.name}</h4>\n{block(named)}" for named in named_queries()]
+    queries = [f"<h4>{named.name}</h4>\n{block(named)}" for named in _runnable("queries")]
     slides += ["".join(queries[start : start + 4]) for start in range(0, len(queries), 4)]
     body = "".join(
         f'<slide><div style="padding: 0 18px">\n{slide}</div></slide>\n' for slide in slides
@@ -116,7 +121,7 @@ def _favourites(values: Values) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for folder in ("pictures", "queries"):
-            for named in named_queries(folder):
+            for named in _runnable(folder):
                 # No folders: Browser would make a new one for each file in them.
                 entry = zipfile.ZipInfo(f"{named.name}{'-picture' * (folder == 'pictures')}.cypher")
                 archive.writestr(entry, _filled(named, values))
