@@ -13,12 +13,13 @@ import dask
 import distributed  # noqa: F401 (it brings the settings that a test changes)
 import pytest
 
+import sitegrove
 from sitegrove.api.batch_cluster import open_client, run_jobs
-from sitegrove.api.batch_jobs import Job, plan_jobs
+from sitegrove.api.batch_jobs import Choice, Job, plan_jobs
 from sitegrove.store import Store
-from sitegrove_loaders.errors import SitegroveError
+from sitegrove_loaders.errors import SitegroveError, SitegroveWarning
 from sketch import html, write_site
-from sources.making import packed, response
+from sources.making import packed, response, write
 
 
 def states(done):
@@ -37,16 +38,19 @@ def test_a_bad_site_stops_nothing_and_a_second_run_does_what_is_missing(cli, tmp
     done = cli("batch", listing, "--json", "--workers", "1", check=False)
     assert (done.returncode, states(done)) == (1, stored | {bad: "failed"})
     write_site(tmp_path / bad, {"/": html("Mended")})
-    assert states(cli("batch", listing, "--json")) == kept | {bad: "stored"}
+    with (tmp_path / "all.warc.gz").open("ab") as archive:
+        archive.write(packed(response(f"http://{archived[0]}/new/", "Later", day="2024-06-01")))
+    later = {bad: "stored", archived[0]: "stored"}
+    assert states(cli("batch", listing, "--json", "--workers", "1")) == kept | later
 
 
 def test_sites_that_would_share_a_name_get_their_own_in_any_order():
     urls = ["http://site.test/a/", "http://www.site.test/a/", "http://other.test/"]
-    jobs = plan_jobs([*urls, urls[0]], None, len)
+    jobs = plan_jobs([*urls, urls[0]], Choice(), len)
     assert len({job.site for job in jobs}) == len(jobs) == 3
     assert jobs[0].lane == jobs[1].lane != jobs[2].lane
     assert jobs[2].site == "other.test"
-    assert plan_jobs(urls[::-1], None, len) == jobs[::-1]
+    assert plan_jobs(urls[::-1], Choice(), len) == jobs[::-1]
 
 
 def test_a_site_that_kills_its_worker_takes_no_other_with_it():
@@ -129,7 +133,7 @@ def test_sites_share_a_host_politely_and_survive_a_killed_worker(cli, neo4j, tmp
 
 
 def test_a_lone_source_is_one_site():
-    assert [job.site for job in plan_jobs("http://site.test/", None, len)] == ["site.test"]
+    assert [job.site for job in plan_jobs("http://site.test/", Choice(), len)] == ["site.test"]
 
 
 def test_a_port_that_is_no_scheduler_is_given_up(cli, tmp_path, site_name):
@@ -138,3 +142,40 @@ def test_a_port_that_is_no_scheduler_is_given_up(cli, tmp_path, site_name):
         address = f"tcp://127.0.0.1:{mute.getsockname()[1]}"
         done = cli("batch", folder, "--scheduler", address, "--quiet", check=False)
     assert done.stderr == f"Error: No Dask scheduler answers at {address}.\n"
+
+
+def test_an_archived_site_has_one_name_and_a_job_for_each_crawl(tmp_path):
+    files = {
+        "b-1.warc": response("/", "Home", day="2021-01-01")
+        + response("/~ada/", "Ada", day="2021-01-01"),
+        "b-2.warc": response("/more", "More", day="2021-01-01")
+        + response("https://video.test/embed/1", "Player", day="2021-01-01"),
+        "a.warc": b"".join(
+            response(f"http://www.site.test/docs/{n}", "Doc", day="2020-01-01") for n in "ab"
+        ),
+    }
+    sources = [write(tmp_path, files) / name for name in files]
+    with pytest.warns(SitegroveWarning) as said:
+        jobs = plan_jobs(sources, Choice(min_pages=2, prefix="town-"), len)
+    assert [(job.site, job.taken_at[:4], len(job.source)) for job in jobs] == [
+        ("town-site.test", "2020", 1),
+        ("town-site.test", "2021", 2),
+    ]
+    assert ["video.test" in str(said[0].message), "~ada" in str(said[1].message)] == [True, True]
+
+
+def test_a_series_stores_each_year_once(neo4j, tmp_path, site_name):
+    years = {
+        f"{year}.warc": response("/", str(year), day=f"{year}-06-01") for year in (2019, 2020, 2021)
+    }
+    write(tmp_path, years)
+    sitegrove.analyze(tmp_path, site=site_name, every="year", since="2020", as_of="2020")
+    with pytest.warns(SitegroveWarning, match="kept as a past one"):
+        sitegrove.analyze(tmp_path, site=site_name, every="year")
+    with Store(neo4j) as store:
+        assert [info.taken_at[:4] for info in store.snapshots(site_name)] == [
+            "2021",
+            "2020",
+            "2019",
+        ]
+        store.delete(site_name)

@@ -13,6 +13,7 @@ from sitegrove.api.arguments import one_or_many
 from sitegrove.api.connect import open_store, silent
 from sitegrove.api.naming import Source, default_name, locate
 from sitegrove.api.remembered import Remembered, recall, remember
+from sitegrove.api.series import readings_of
 from sitegrove.connection import configured_connection
 from sitegrove.home import journal_folder
 from sitegrove.models import load_model
@@ -23,7 +24,7 @@ from sitegrove.store import Store, check_site_name
 from sitegrove_loaders.capture.builder import CaptureBuilder
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.crawl.options import CrawlOptions, crawl_options
-from sitegrove_loaders.errors import SitegroveWarning
+from sitegrove_loaders.errors import SitegroveWarning, SourceError
 from sitegrove_loaders.parse.pool import ParsePool
 from sitegrove_loaders.parse.selectors import compile_selector
 from sitegrove_loaders.records import Origin, ParseOptions, Progress
@@ -38,6 +39,8 @@ def analyze(
     base_url: str | None = None,
     scope: str | None = None,
     as_of: str | None = None,
+    since: str | None = None,
+    every: str | None = None,
     columns: Mapping[str, str] | None = None,
     ignore_parameters: Sequence[str] = (),
     text_selector: str | None = None,
@@ -61,8 +64,17 @@ def analyze(
 
     ignored = tuple(one_or_many(ignore_parameters))
     parsing = ParseOptions(options.text_selector or None, options.trail_selector or None, ignored)
-    reading = SourceOptions(base_url, scope, as_of, crawl.max_pages, columns or {})
+    whole = SourceOptions(base_url, scope, as_of, crawl.max_pages, columns or {}, since)
+    *past, reading = readings_of(name, located, whole, every, progress)
     with ParsePool(parsing, workers) as pool:
+        for period in past:
+            try:
+                capture = _capture(name, located, crawl, period, pool, progress)
+            except SourceError as error:  # the later periods may well have pages
+                warnings.warn(f"No snapshot of {period.as_of}: {error}", SitegroveWarning, 2)
+                continue
+            with open_store(progress) as store:
+                _publish(store, name, capture, chosen, options, None, progress)
         capture = _capture(name, located, crawl, reading, pool, progress)
     with open_store(progress) as store:
         summary = _publish(store, name, capture, chosen, options, None, progress)
@@ -111,7 +123,7 @@ def _idle_flags(origin: Origin, crawl: CrawlOptions, reading: SourceOptions) -> 
     """Flags that were meant to choose pages, and cannot with this kind of source."""
     given: dict[str, object]
     if origin.kind == "crawl":
-        given = {"--as-of": reading.as_of, "--scope": reading.scope}
+        given = {"--as-of": reading.as_of, "--since": reading.since, "--scope": reading.scope}
     else:
         given = {
             "--include": crawl.include,

@@ -13,10 +13,12 @@ from sitegrove.cli.options import (
     Concurrency,
     Corrections,
     Delay,
+    Every,
     MaxPages,
     MaxTime,
     Model,
     Setting,
+    Since,
     TextSelector,
     Timeout,
     TrailSelector,
@@ -39,7 +41,7 @@ def analyze(
         list[str],
         typer.Argument(
             metavar="SOURCE",
-            help="A URL, a mirror folder, WARC or WACZ files, a sitemap, a list of URLs, "
+            help="A URL, a mirror folder, WARC, ARC or WACZ files, a sitemap, a list of URLs, "
             "or Screaming Frog or advertools files.",
         ),
     ],
@@ -101,6 +103,8 @@ def analyze(
         Option(help="Which site of an archive: a host or a URL."),
     ] = None,
     as_of: AsOf = None,
+    since: Since = None,
+    every: Every = None,
     column: Annotated[
         list[str] | None,
         Option(help="A table's own header, as in Address=Dirección."),
@@ -146,6 +150,8 @@ def analyze(
             base_url=base_url,
             scope=scope,
             as_of=as_of,
+            since=since,
+            every=every,
             columns=pairs("--column", column),
             ignore_parameters=[
                 name for names in ignore_parameter or () for name in names.split(",")

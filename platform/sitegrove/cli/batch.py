@@ -11,10 +11,12 @@ from sitegrove.cli.options import (
     AsOf,
     Concurrency,
     Delay,
+    Every,
     MaxPages,
     MaxTime,
     Model,
     Setting,
+    Since,
     Timeout,
     UserAgent,
     chosen_settings,
@@ -41,6 +43,8 @@ def batch(
         int | None, Option(min=1, help="Local worker processes; by default one a core.")
     ] = None,
     again: Annotated[bool, Option("--again", help="Also redo the stored sites.")] = False,
+    prefix: Annotated[str, Option(help="Put this before each site's name.", metavar="TEXT")] = "",
+    min_pages: Annotated[int, Option(min=1, help="Leave out the files' smaller sites.")] = 1,
     model: Model = None,
     setting: Setting = None,
     quiet: QuietOption = False,
@@ -52,6 +56,8 @@ def batch(
     concurrency: Concurrency = DEFAULTS.concurrency,
     user_agent: UserAgent = DEFAULTS.user_agent,
     as_of: AsOf = None,
+    since: Since = None,
+    every: Every = None,
 ) -> None:
     """Analyse many sites, several at a time. Run it again to do what is missing.
 
@@ -73,8 +79,12 @@ def batch(
             scheduler=scheduler,
             workers=workers,
             again=again,
+            prefix=prefix,
+            min_pages=min_pages,
             crawl=crawl,
             as_of=as_of,
+            since=since,
+            every=every,
             settings=chosen_settings(model, setting),
             progress=progress,
         )

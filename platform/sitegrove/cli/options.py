@@ -27,6 +27,14 @@ AsOf = Annotated[
     str | None,
     Option(help="Leave out an archive's later captures.", metavar="DATE"),
 ]
+Since = Annotated[
+    str | None,
+    Option(help="Leave out an archive's earlier captures.", metavar="DATE"),
+]
+Every = Annotated[
+    str | None,
+    Option(help="Store an archive as a series: by year, month or crawl.", metavar="PERIOD"),
+]
 TextSelector = Annotated[str | None, Option(help="CSS or XPath of the main text.")]
 TrailSelector = Annotated[str | None, Option(help="CSS or XPath of the breadcrumb trail.")]
 

@@ -87,7 +87,7 @@ class Archive:
             if sites := self._sites({key} & index.sites.keys(), options):
                 return choose_site(sites, None, options, self._location)
         if not (sites := self._sites(index.sites, options)):
-            raise self._emptiness(options)
+            raise self.emptiness(options)
         if not typed and (start := self._refused_start(sites)):
             raise SourceError(
                 f"{self._location} holds no page of its site: {start.url} answered "
@@ -135,7 +135,8 @@ class Archive:
         first = min(documents, key=lambda answer: (answer.time, answer.order))
         return None if any(a.is_page for a in by_site[site_key(first.url)]) else first
 
-    def _emptiness(self, options: SourceOptions) -> SourceError:
+    def emptiness(self, options: SourceOptions) -> SourceError:
+        """The error for an archive that has no page between the dates that are asked for."""
         if sites := self.sites():
             bounds = {"since": options.since, "as of": options.as_of}
             when = " and ".join(f"{word} {date}" for word, date in bounds.items() if date)
