@@ -143,6 +143,12 @@ def test_a_listing_in_another_order_is_a_copy():
     assert copies_of(pages) == {"/kettles-by-price": ("/kettles", "another order")}
 
 
+def test_without_a_canonical_link_the_address_that_menus_link_is_the_original():
+    pages = {f"/news/{n}": html(f"News {n}", "/kettle?sort=usual") for n in range(5)}
+    pages |= {"/kettle?sort=usual": kettle("/kettle?sort=a"), "/kettle?sort=a": kettle()}
+    assert copies_of(pages) == {"/kettle?sort=a": ("/kettle?sort=usual", "another query")}
+
+
 SHOP = {
     "/": html("Home", "/sale", "/kettle"),
     "/sale": html("Sale", "/sale/kettle", "/sale/kettle"),

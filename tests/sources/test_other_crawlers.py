@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from sitegrove_loaders.errors import SourceError
-from sitegrove_loaders.records import Crumb, Mark, Region
+from sitegrove_loaders.records import Crumb, Head, Mark, Region
 from sitegrove_loaders.sources import seed_urls
 from sources.making import SITE, linked_titles, misses, read, read_bytes, titles, write
 
@@ -172,3 +172,54 @@ def test_a_respelled_time_is_read_or_named(tmp_path: Path) -> None:
     origin = read_bytes(tmp_path, "t.csv", table.encode()).origin
     assert origin.taken_at == "2024-05-21T10:00:05Z"
     assert "'06/05/2024 10:00' were left out" in origin.notes[-1]
+
+
+@pytest.mark.parametrize("time", ["45433.4167245", "21 May 2024 10:00:05"])
+def test_a_spreadsheets_times_are_read_in_either_file(tmp_path: Path, time: str) -> None:
+    table = f"Address,Status Code,Crawl Timestamp\n{SITE}/,200,{time}\n"
+    line = json.dumps({"url": f"{SITE}/", "status": 200, "crawl_time": time})
+    for name, text in (("t.csv", table), ("a.jl", line)):
+        assert read_bytes(tmp_path, name, text.encode()).origin.taken_at == "2024-05-21T10:00:05Z"
+
+
+def advertools_head(folder: Path, **fields: str) -> Head:
+    line = json.dumps({"url": f"{SITE}/en/a", "status": 200, **fields})
+    return read_bytes(folder, "a.jl", line.encode()).pages[0].head
+
+
+@pytest.mark.parametrize(
+    "hrefs",
+    [
+        "/en/a@@/de/b",
+        "/feed/@@/en/a@@/wp-json/oembed/1.0/embed?url=a@@/de/b",
+        "android-app://test.site/a@@https://m.site.test/a@@/en/a@@/de/b",
+    ],
+)
+def test_advertools_codes_find_their_addresses_among_others(tmp_path: Path, hrefs: str) -> None:
+    head = advertools_head(tmp_path, alt_href=hrefs, alt_hreflang="en-GB@@de")
+    assert head.alternates == (("de", f"{SITE}/de/b"), ("en-gb", f"{SITE}/en/a"))
+
+
+def test_advertools_codes_that_fit_two_ways_are_left_out(tmp_path: Path) -> None:
+    assert not advertools_head(tmp_path, alt_href="/1@@/2@@/3", alt_hreflang="fr@@de").alternates
+
+
+def test_advertools_link_header_gives_the_canonical(tmp_path: Path) -> None:
+    head = advertools_head(tmp_path, resp_headers_Link='</b>; rel="canonical"')
+    assert head.canonical == f"{SITE}/b"
+
+
+@pytest.mark.parametrize(
+    ("rule", "reason"),
+    [
+        ("adsbot: noindex", ""),
+        ("index, max-image-preview: none", ""),
+        ("bingbot:none", "noindex for bingbot in X-Robots-Tag"),
+    ],
+)
+def test_a_robots_header_means_the_same_in_every_file(
+    tmp_path: Path, rule: str, reason: str
+) -> None:
+    table = f'Address,Status Code,X-Robots-Tag 1\n{SITE}/,200,"{rule}"\n'
+    assert read_bytes(tmp_path, "t.csv", table.encode()).pages[0].unindexable == reason
+    assert advertools_head(tmp_path, **{"resp_headers_X-Robots-Tag": rule}).noindex_rule == reason

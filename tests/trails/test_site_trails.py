@@ -119,3 +119,14 @@ def test_a_doubtful_row_on_one_page_of_many_is_content():
     capture = capture_of({**pages, "/": html("Home"), "/a": f"<p>{row}</p><h1>Spade</h1>"})
     assert best_trail(capture.pages[1].head.trails)
     assert not any(choose_trails(capture))
+
+
+def test_a_menu_is_no_trail_on_the_page_of_its_last_entry():
+    def edition(top):
+        paths = [top, f"{top}kilns", f"{top}clay"]
+        entries = "".join(f'<li><a href="{p}">{p[len(top) :] or "Start"}</a>' for p in paths)
+        return {p: f"<nav><ul>{entries}</ul></nav><h1>{p[len(top) :]}</h1>" for p in paths}
+
+    capture = capture_of(edition("/") | edition("/de/"))
+    assert any(page.head.trails for page in capture.pages)
+    assert not any(choose_trails(capture))

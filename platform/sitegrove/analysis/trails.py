@@ -79,11 +79,20 @@ def choose_trails(capture: Capture) -> Trails:
         score = min(max(score, trail.score if trail.score >= _CLEAR else 0.001), 0.999)
         return 1 / (1 + (1 - score) / score * math.exp(-evidence))
 
+    # A row that runs on past a page that shows it is a menu, also on the page of its last entry.
+    menus = {
+        (trail.slot, trail.crumbs)
+        for page, own in enumerate(candidates)
+        for trail, chain in own
+        if page in chain or (chain and page == capture.root)
+    }
+
     def acceptable(page: int, trail: Trail, chain: Chain) -> bool:
         if trail.source != "visible":
             return True
-        # A row that runs on past the page itself is a menu.
         if page in chain or chance(trail) < LIKELY:
+            return False
+        if trail.score < _CLEAR and (trail.slot, trail.crumbs) in menus:
             return False
         links = (crumb.url for crumb in trail.crumbs if crumb.url)
         return trail.score >= _CLEAR or any(in_scope(capture.origin.scope, url) for url in links)

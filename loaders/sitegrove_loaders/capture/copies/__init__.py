@@ -173,19 +173,22 @@ class _Search:
             url != site.origin.root,
             is_numbered_first(url),
             -url.count("/") if shelved else 0,
-            not self._is_linked_plainly[page],
+            -self._popularity[page],
             len(url),
             url,
         )
 
     @cached_property
-    def _is_linked_plainly(self) -> list[bool]:
-        """Whether any link leads to a page's top, and lets robots follow."""
+    def _popularity(self) -> list[int]:
+        """How many links lead to each page's top and let robots follow.
+
+        In powers of four, so that a few more links do not choose another original next week.
+        """
         links = self._site.links
         plain = links.column("marks") & (Mark.FRAGMENT | Mark.NOFOLLOW) == 0
-        linked = np.zeros(len(links.urls) + 1, dtype=bool)  # the last is for what is not linked
-        linked[links.column("target")[plain]] = True
-        return [bool(linked[links.urls.get(url, -1)]) for url in self._site.urls]
+        # The last count is for what is not linked.
+        counts = np.bincount(links.column("target")[plain], minlength=len(links.urls) + 1).tolist()
+        return [(counts[links.urls.get(url, -1)].bit_length() + 1) // 2 for url in self._site.urls]
 
 
 def _parameters(url: str) -> set[str]:

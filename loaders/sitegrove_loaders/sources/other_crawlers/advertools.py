@@ -13,10 +13,12 @@ from typing import Any
 
 from lxml import html
 
-from sitegrove_loaders.dates import end_of, recorded
+from sitegrove_loaders.dates import end_of
 from sitegrove_loaders.errors import SourceError
+from sitegrove_loaders.indexing import read_rules
 from sitegrove_loaders.parse.links import MAX_ANCHOR_LENGTH, MAX_LINKS
 from sitegrove_loaders.parse.page import MAX_TITLE_LENGTH
+from sitegrove_loaders.parse.relations import read_relations
 from sitegrove_loaders.parse.trails.declared import declared_trails
 from sitegrove_loaders.records import Head, Link, Mark, Origin, Page, Redirect, Region, Trail
 from sitegrove_loaders.sources.feed import Feed
@@ -30,9 +32,13 @@ _Line = tuple[int, int]  # a file's number, and a line's
 
 # `@@` joins every list, but it also occurs inside addresses (`/@@view`).
 _NEXT_URL = re.compile(r"@@(?=(?:https?|ftp|file)://)")
+_NO_TRANSLATION = re.compile(
+    r"\.(?:xml|rss|atom|json|md|pdf|ics)(?:\?|$)|[/?&](?:feeds?|rss2?|atom|oembed|wp-json)(?:[/?=]|$)"
+)
+_MOST_OTHER_ALTERNATES = 20
 _LACKS = (
     "advertools keeps no markup, frames or links to PDF files: the tree cannot use nested lists, "
-    "and only breadcrumbs declared in JSON-LD give topics."
+    "only breadcrumbs declared in JSON-LD give topics, and a noindex in a meta element is missed."
 )
 
 
@@ -70,7 +76,7 @@ class Advertools:
         rows = CrawlRows("advertools", self._location)
         best: dict[str, _Line] = {}
         for line, fields in self._rows():
-            url, time = address(_text(fields, "url")), recorded(_text(fields, "crawl_time"))
+            url, time = address(_text(fields, "url")), rows.time(_text(fields, "crawl_time"))
             if not url or time > limit:
                 continue
             hops = [*map(address, _NEXT_URL.split(_text(fields, "redirect_urls"))), url]
@@ -80,7 +86,7 @@ class Advertools:
                 if source and target and source != target:
                     rows.others[source] = Redirect(source, target, code)
             status = _status(_text(fields, "status"))
-            media = _text(fields, "resp_headers_Content-Type", "resp_headers_content-type").lower()
+            media = _header(fields, "Content-Type").lower()
             if status == 200 and ("html" in media or not media):
                 if time >= rows.pages.get(url, ""):
                     rows.pages[url], best[url] = time, line
@@ -118,6 +124,10 @@ def _text(fields: Fields, *names: str) -> str:
     return unicodedata.normalize("NFC", str(value).encode(errors="replace").decode())
 
 
+def _header(fields: Fields, name: str) -> str:
+    return _text(fields, f"resp_headers_{name}", f"resp_headers_{name.lower()}")
+
+
 def _status(text: str) -> int | None:
     found = re.fullmatch(r"\s*([0-9]{3})(?:\.0)?\s*", text)
     return int(found[1]) if found else None
@@ -130,23 +140,49 @@ def _page(url: str, fields: Fields, time: str, ignored: tuple[str, ...]) -> Page
     def first(name: str) -> str:
         return tidy(_text(fields, name).partition("@@")[0], MAX_TITLE_LENGTH)
 
-    languages, hrefs = (_text(fields, name).split("@@") for name in ("alt_hreflang", "alt_href"))
-    # Feeds are alternates too, but have no language. With one among them, nothing lines up.
-    pairs = zip(languages, hrefs, strict=True) if len(languages) == len(hrefs) else ()
+    rules = read_rules([], _header(fields, "X-Robots-Tag"))
+    stated = read_relations(url, (), address, _header(fields, "Link"), address)
     heading = first("h1") or first("h2")
     head = Head(
         title=first("title") or heading,
+        titled=bool(first("title")),
         heading=heading,
+        h1=tidy(_text(fields, "h1").strip("@ \n\t").partition("@@")[0], MAX_TITLE_LENGTH),
         description=first("meta_desc"),
-        canonical=address(first("canonical")),
-        alternates=tuple(
-            sorted({(tidy(tag).lower(), u) for tag, href in pairs if tag and (u := address(href))})
-        ),
-        noindex="noindex" in _text(fields, "resp_headers_X-Robots-Tag").lower(),
+        canonical=address(first("canonical")) or stated.canonical,
+        shared_as=address(first("og:url")),
+        alternates=tuple(sorted({*_translations(url, fields, address), *stated.translations})),
+        noindex=bool(rules.noindex),
+        noindex_rule=rules.noindex,
         trails=_trails(fields, address),
     )
     lines = tuple(filter(None, map(tidy, _text(fields, "body_text").splitlines())))
-    return Page(url, head, _links(fields, address), lines, captured_at=time)
+    links = _links(fields, address)
+    if rules.nofollow:
+        links = tuple(link._replace(marks=link.marks | Mark.NOFOLLOW) for link in links)
+    return Page(url, head, links, lines, captured_at=time)
+
+
+def _translations(
+    url: str, fields: Fields, address: Callable[[str], str | None]
+) -> list[tuple[str, str]]:
+    """advertools lists all alternates, and apart from them the codes of those that have one."""
+    codes = [tidy(code).lower() for code in _text(fields, "alt_hreflang").split("@@")]
+    urls = [address(href) for href in _text(fields, "alt_href").split("@@")]
+    if len(urls) > len(codes):
+        urls = [other for other in urls if other and not _NO_TRANSLATION.search(other)]
+
+    def fit(start: int) -> int:
+        """Templates write the translations in one run, which has the page and spells the codes."""
+        run = urls[start : start + len(codes)]
+        steps = (re.split(r"\W|_", (other or "").lower()) for other in run)
+        return (url in run) + sum(c[:2] in words for c, words in zip(codes, steps, strict=True))
+
+    fits = list(map(fit, range(min(len(urls) - len(codes) + 1, _MOST_OTHER_ALTERNATES))))
+    if not fits or fits.count(max(fits)) > 1:
+        return []
+    pairs = zip(codes, urls[fits.index(max(fits)) :], strict=False)
+    return [(code, other) for code, other in pairs if code and other]
 
 
 def _links(fields: Fields, address: Callable[[str], str | None]) -> tuple[Link, ...]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from sitegrove_loaders.dates import now
+from sitegrove_loaders.dates import now, written
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.media import media_type, status_text
 from sitegrove_loaders.records import Miss, Origin, Page, Redirect, State
@@ -46,6 +46,15 @@ class CrawlRows:
     location: str
     pages: dict[str, str] = field(default_factory=dict)  # with the time; the start comes first
     others: dict[str, Redirect | Miss] = field(default_factory=dict)
+    unread_time: str = ""
+
+    def time(self, text: str) -> str:
+        """The stamp of a row's time, or "" if it cannot be read in one way."""
+        try:
+            return written(text)
+        except SourceError:
+            self.unread_time = self.unread_time or tidy(text, 40)
+            return ""
 
     def sites(self) -> list[SourceSite]:
         """The hosts that have pages, largest first."""
@@ -75,6 +84,11 @@ class CrawlRows:
                 feed.add(miss)
         root = choose_root(scope, pages, {r.url: r.target for r in redirects}, start)
         taken_at = max(self.pages[url] for url in pages) or now()
+        if self.unread_time:
+            notes += (
+                f"Times such as {self.unread_time!r} were left out, so the snapshot's date may be "
+                "wrong. Write them like 2024-05-31 10:00.",
+            )
         return Origin(
             self.kind, self.location, root, scope, taken_at, feed.partial, notes=notes + left_out
         )

@@ -11,8 +11,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from sitegrove_loaders.dates import end_of, recorded
 from sitegrove_loaders.errors import SourceError
+from sitegrove_loaders.indexing import ALL_ROBOTS, read_rules
 from sitegrove_loaders.parse.links import MAX_ANCHOR_LENGTH, MAX_LINKS
 from sitegrove_loaders.parse.page import MAX_TITLE_LENGTH
 from sitegrove_loaders.records import Head, Link, Mark, Miss, Origin, Page, Redirect, Region
@@ -81,11 +81,6 @@ class ScreamingFrog:
         feed.progress("Reading the tables")
         crawl = self._load(feed.address)
         notes = [_NO_TEXT, *[_NO_LINKS] * (not crawl.links), *[_NO_PAGES] * (not crawl.heads)]
-        if crawl.unread_time:
-            notes.append(
-                f"Crawl Timestamps such as {crawl.unread_time!r} were left out, so the snapshot's "
-                "date may be wrong. Write them like 2024-05-31 10:00."
-            )
         return crawl.rows.read(options, feed, crawl.pages, tuple(notes))
 
     def _load(self, address: Callable[[str], str | None]) -> _Crawl:
@@ -105,7 +100,6 @@ class _Crawl:
         self.rows = rows
         self.heads: dict[str, Page] = {}
         self.links: dict[str, list[_Place]] = {}
-        self.unread_time = ""
         self._address = address
         self._places: dict[_Place, _Place] = {}
         self._answers: dict[str, tuple[int | None, str]] = {}
@@ -121,7 +115,7 @@ class _Crawl:
             target = self._address(row["Redirect URL"])
             if status == 200 and ("html" in media or not (media or _is_file(url))):
                 self.heads.setdefault(url, self._page(url, row, target))
-                self.rows.pages.setdefault(url, self._time(row["Crawl Timestamp"]))
+                self.rows.pages.setdefault(url, self.rows.time(row["Crawl Timestamp"]))
                 if row["Crawl Depth"] in ("0", "0.0"):
                     self._start = self._start or url
             elif target and status and 300 <= status < 400:
@@ -129,28 +123,23 @@ class _Crawl:
             else:
                 self.rows.others.setdefault(url, miss_for(url, status, media, row["Status"]))
 
-    def _time(self, text: str) -> str:
-        """A spreadsheet respells the times of a file that it saves."""
-        try:
-            return text and (recorded(text) or end_of(text))
-        except SourceError:
-            self.unread_time = self.unread_time or tidy(text, 40)
-            return ""
-
     def _page(self, url: str, row: Row, refresh: str | None) -> Page:
         title, description, *headings = (
             tidy(row[name], MAX_TITLE_LENGTH)
             for name in ("Title 1", "Meta Description 1", "H1-1", "H1-2", "H2-1", "H2-2")
         )
         heading = next(filter(None, headings), "")
-        robots = f"{row['Meta Robots 1']} {row['X-Robots-Tag 1']}".lower()
+        rules = read_rules([(ALL_ROBOTS, row["Meta Robots 1"])], row["X-Robots-Tag 1"])
         head = Head(
             title=title or heading,
+            titled=bool(title) or "Title 1" not in row.cells,
             heading=heading,
+            h1=(headings[0] or headings[1]) if "H1-1" in row.cells else None,
             description=description,
             language=tidy(row["Language"], 35).lower(),
             canonical=self._address(row["Canonical Link Element 1"]),
-            noindex=bool(re.search(r"noindex|(?<![:\w])none\b", robots)),
+            noindex=bool(rules.noindex),
+            noindex_rule=rules.noindex,
             next=self._address(row['rel="next" 1']),
             previous=self._address(row['rel="prev" 1']),
         )
