@@ -39,6 +39,9 @@ class Cause(StrEnum):
     TRAP = "trap"  # not fetched: addresses of its kind had stopped bringing anything new
 
 
+WALLS = (Cause.BOT_CHECK, Cause.SIGN_IN, Cause.MAINTENANCE)
+
+
 class Region(IntEnum):
     """Where the markup puts a link."""
 
@@ -156,6 +159,27 @@ class Response:
     saved: Saved = NOT_SAVED
 
 
+class Suspicion(NamedTuple):
+    """A page looks as if it stood in for another."""
+
+    cause: Cause
+    sure: bool  # its title or markup says so, and not just a phrase in its text
+
+
+class Signs(NamedTuple):
+    """What tells real pages from stand-ins and traps, and plain links from those that act."""
+
+    looks: int = 0  # equal for pages that a reader could not tell apart; 0 if it is unknown
+    size: int = 0  # characters of text
+    suspicion: Suspicion | None = None
+    asks_for_password: bool = False
+    scripted: tuple[str, ...] = ()  # addresses that a script would confirm, or send by POST
+    pictures: tuple[int, ...] = ()  # hashes of their addresses
+
+
+NO_SIGNS = Signs()
+
+
 @dataclass(frozen=True, slots=True)
 class Page:
     """A parsed page."""
@@ -172,6 +196,7 @@ class Page:
     blocks: Blocks | None = None  # for the main text; None if the source has only `lines`
     published: str = ""  # these two are days as the page states them: 2024-05-31
     modified: str = ""
+    signs: Signs = NO_SIGNS
 
 
 @dataclass(frozen=True, slots=True)
@@ -215,6 +240,15 @@ class Listed:
 
 
 @dataclass(frozen=True, slots=True)
+class Probe:
+    """The page that a site gave for a made-up address."""
+
+    url: str
+    end: str  # after redirects
+    looks: int  # as in `Signs`
+
+
+@dataclass(frozen=True, slots=True)
 class Scope:
     """The addresses that belong to a site: one host and port, one folder. See `urls.in_scope`."""
 
@@ -253,7 +287,7 @@ class ParseOptions:
     ignore_parameters: tuple[str, ...] = ()  # query parameter names; `*` is a wildcard
 
 
-Record = Page | Redirect | Miss | Listed
+Record = Page | Redirect | Miss | Listed | Probe
 # Takes a source's records in any order, from one thread. The first record of a URL stands.
 Sink = Callable[[Record], None]
 # Takes a short line about the work under way; each replaces the one before.

@@ -6,6 +6,7 @@ import re
 import string
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from ada_url import join_url
@@ -26,17 +27,24 @@ _CREDENTIALS = re.compile(r"^(https?://)[^/]*@")
 _USER_FOLDER = re.compile(r"/~[\w.-]+(?=/|$)")
 _PORT = re.compile(r":\d+$")
 _OUTER_SPACE = "".join(map(chr, range(33)))
-# These names also select content, so the value must look like a token: hexadecimal or mixed.
 _TOKEN = r"(?=[\w-]*[a-z])(?=[\w-]*\d)(?:[a-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){4}[\da-f]{8})"
 _IS_TOKEN = re.compile(_TOKEN, re.I)
 _LONG_RUN = re.compile(r"[A-Za-z0-9]{16,}")
 _SESSION = (
     r"(?:jsessionid|phpsessid|aspsessionid\w*|asp\.net_sessionid|cgisessid|cfid|cftoken|oscsid"
-    rf"|zenid)=[^/;&]*|(?:sid|session)={_TOKEN}(?:\.\w+)?|s=[\da-f]{{32}}"
-    r"|sess(?:ion)?[_-]?id=(?=[\w.-]*\d)[\w.-]{8,}"
+    r"|zenid)=[^/;&]*"
+)
+# These names also select content, as any other with a random value may. Only the server can tell.
+_NAMED_LIKE_A_SESSION = re.compile(
+    rf"(?<=[?&;])(?:(?:sid|session)={_TOKEN}(?:\.\w+)?|s=[\da-f]{{32}}"
+    r"|sess(?:ion)?[_-]?id=(?=[\w.-]*\d)[\w.-]{8,})(?:[&;]|$)",
+    re.I,
+)
+_VALUED_LIKE_A_SESSION = re.compile(
+    rf"(?<=[?&;])[\w.-]+(?<![^s]id)(?<!\bid)={_TOKEN}(?:[&;]|$)", re.I
 )
 _PATH_SESSION = re.compile(
-    rf";(?:{_SESSION}|(?:sid|sessionid)=[^/;]*)(?=[/;]|$)|/\((?:[a-z]\([\w-]+\))*s\(\w{{24}}\)\)(?=/)",
+    rf";(?:{_SESSION}|(?:sid|sess(?:ion)?[_-]?id|session)=[^/;]*)(?=[/;]|$)|/\((?:[a-z]\([\w-]+\))*s\(\w{{24}}\)\)(?=/)",
     re.I,
 )
 _QUERY_SESSION = re.compile(rf"(?<![^&;])(?:{_SESSION})(?:;|(?=&)|$)|;(?:{_SESSION})(?=&|$)", re.I)
@@ -131,9 +139,45 @@ def is_token(value: str) -> bool:
     return any(map(_IS_TOKEN.fullmatch, (value, *_LONG_RUN.findall(value))))
 
 
+class Session(NamedTuple):
+    """A parameter that may be a session id."""
+
+    name: str
+    value: str
+    plain: str  # the address without it
+    is_named_so: bool
+
+
+def doubtful_session(url: str) -> Session | None:
+    """The parameter of an address that is most like a session id, if any is like one.
+
+    >>> doubtful_session("http://a.example/?sid=9f86d081884c7d65&t=1").plain
+    'http://a.example/?t=1'
+    """
+    if (start := url.find("?")) < 0:
+        return None
+    named = _NAMED_LIKE_A_SESSION.search(url, start)
+    if not (found := named or _VALUED_LIKE_A_SESSION.search(url, start)):
+        return None
+    name, _, value = found[0].rstrip("&;").partition("=")
+    plain = (url[: found.start()] + url[found.end() :]).rstrip("?&;")
+    return Session(name, value, plain, bool(named))
+
+
+def local_part(url: str) -> str:
+    """The path and query."""
+    return url[url.index("/", 8) :]
+
+
 def document_of(url: str) -> str:
     """The address that a server knows: without a hash route."""
     return url.partition(ROUTE)[0][:-1] if f"?{ROUTE}" in url or f"&{ROUTE}" in url else url
+
+
+def browser_address(url: str) -> str:
+    """The address that shows a page in a browser: with its hash route."""
+    document = document_of(url)
+    return url if document == url else f"{document}#{unquote(url.partition(ROUTE)[2])}"
 
 
 def folder_of(url: str) -> str:

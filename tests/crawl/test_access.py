@@ -49,7 +49,7 @@ def test_secrets_go_to_their_site_and_are_kept_nowhere(site, other, crawl, journ
     sent = [basic("ada:pw-secret"), "key-secret", "id=jar-secret; fresh=set-secret"]
     assert secrets_in(site.requests[-1]) == sent
     assert secrets_in(other.requests[0]) == []
-    assert result.misses == {"/logout": ("not_fetched", "would log the crawl out")}
+    assert result.misses == {"/logout": ("not_fetched", "a link that acts: logout")}
     stored = b"".join(gzip.decompress(part.read_bytes()) for part in journal.glob("*/*.gz"))
     assert b"<title>A" in stored
     for text in (stored.decode(), repr(result), repr(CrawlOptions(**SECRETS))):

@@ -13,6 +13,7 @@ from warcio import ArchiveIterator
 
 from crawl.web import moved, page, reply, run_crawl
 from sitegrove_loaders.crawl import journal as journals
+from sitegrove_loaders.crawl import probes
 from sitegrove_loaders.crawl.journal import (
     Journal,
     JournalError,
@@ -71,7 +72,7 @@ def test_warcio_reads_every_response(site, crawl, journal):
     site.routes = CHAIN | {"/c": packed}
     crawl()
     found = responses(journal)
-    assert set(found) == {*CHAIN, "/lost", "/robots.txt"}
+    assert set(found) == {*CHAIN, "/lost", "/robots.txt", "/sitemap.xml", f"/{probes.NAME}"}
     assert (found["/old"][0], found["/lost"][0]) == (301, 404)
     assert found["/c"] == (200, b"<title>C</title>")
 
@@ -108,7 +109,7 @@ def test_a_torn_record_is_cut_off_and_fetched_again(site, crawl, journal, end):
     part.write_bytes(part.read_bytes()[:-8] + end)
     site.requests = []
     assert crawl().pages == PAGES
-    assert site.asked == ["/c"]
+    assert [request.target for request in site.requests] == ["/robots.txt", f"/{probes.NAME}"]
     gzip.decompress(part.read_bytes())
 
 

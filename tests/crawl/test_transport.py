@@ -150,7 +150,7 @@ def test_retry_after_holds_back_every_request(site, crawl):
     answers = iter([reply(status=429, retry_after="1"), page("A")])
     site.routes = {"/": page("Home", "a", "b"), "/a": lambda _: next(answers), "/b": page("B")}
     assert len(crawl(concurrency=1).pages) == 3
-    refused, again, _ = site.requests[2:]
+    refused, again = (request for request in site.requests if request.target == "/a")
     assert again.time - refused.time >= 1
 
 

@@ -209,7 +209,7 @@ def test_relative_links_on_a_catch_all_page_come_to_an_end(site, crawl):
 
 
 def test_a_path_that_repeats_itself_comes_to_an_end(site, crawl):
-    site.routes = {"*": lambda request: page(request.target, "a/")}
+    site.routes = {"*": lambda request: page("z" * len(request.target), "a/")}
     assert len(crawl().pages) == 13
 
 

@@ -12,6 +12,9 @@ from http.client import HTTPMessage, parse_headers
 from pathlib import Path
 from socketserver import StreamRequestHandler, ThreadingTCPServer
 
+from sitegrove_loaders.capture.builder import CaptureBuilder
+from sitegrove_loaders.capture.facts import Capture
+from sitegrove_loaders.crawl import probes
 from sitegrove_loaders.crawl.crawler import crawl
 from sitegrove_loaders.crawl.options import CrawlOptions
 from sitegrove_loaders.parse.pool import ParsePool
@@ -80,8 +83,9 @@ class Site(ThreadingTCPServer):
 
     @property
     def asked(self) -> list[str]:
-        """The targets asked for, but for robots.txt."""
-        return [r.target for r in self.requests if not r.target.endswith("/robots.txt")]
+        """The targets asked for, but for those that every crawl asks for."""
+        usual = ("/robots.txt", "/sitemap.xml", f"/{probes.NAME}")
+        return [r.target for r in self.requests if not r.target.endswith(usual)]
 
 
 class Handler(StreamRequestHandler):
@@ -113,6 +117,12 @@ class Result:
 
     def _path(self, url: str) -> str:
         return url.removeprefix("/".join(self.origin.root.split("/")[:3]))
+
+    def capture(self) -> Capture:
+        builder = CaptureBuilder()
+        for record in self.records:
+            builder.add(record)
+        return builder.finish(self.origin)
 
     @property
     def pages(self) -> dict[str, str]:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
 from sitegrove_loaders.blocks import Blocks
 from sitegrove_loaders.capture import text
 from sitegrove_loaders.capture.addresses import Addresses, Seen, redirect_ends, sort_out
 from sitegrove_loaders.capture.aliases import with_aliases
-from sitegrove_loaders.capture.copies import Copy, find_copies
+from sitegrove_loaders.capture.completeness import judge_completeness
+from sitegrove_loaders.capture.copies import find_copies
 from sitegrove_loaders.capture.copies.parsed import Parsed
 from sitegrove_loaders.capture.facts import Capture, PageFacts
 from sitegrove_loaders.capture.indexable import judge_indexing
@@ -17,12 +19,25 @@ from sitegrove_loaders.capture.link_log import LinkLog
 from sitegrove_loaders.capture.links import TEMPLATE_PAGES, merge_links
 from sitegrove_loaders.capture.occurrences import renumber
 from sitegrove_loaders.capture.production import find_production
+from sitegrove_loaders.capture.respelling import respell_head
+from sitegrove_loaders.capture.sessions import find_sessions
 from sitegrove_loaders.capture.short_pages import read_short_pages
 from sitegrove_loaders.capture.spool import Spool
+from sitegrove_loaders.capture.stand_ins import find_stand_ins, set_aside
 from sitegrove_loaders.capture.template import READING, SiteText
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.language.detection import guess_language, settle_languages
-from sitegrove_loaders.records import Crumb, Listed, Miss, Origin, Page, Record, Redirect
+from sitegrove_loaders.records import (
+    Crumb,
+    Listed,
+    Miss,
+    Origin,
+    Page,
+    Probe,
+    Record,
+    Redirect,
+    Signs,
+)
 from sitegrove_loaders.urls import MAX_URL_LENGTH, without_index_file
 
 
@@ -32,6 +47,8 @@ class CaptureBuilder:
     def __init__(self) -> None:
         self._arrival: dict[str, int] = {}
         self._pages: list[PageFacts] = []
+        self._signs: list[Signs] = []
+        self._probes: list[Probe] = []
         self._crumbs: dict[Crumb, Crumb] = {}
         self._refreshes: dict[str, str] = {}
         self._redirects: dict[str, Redirect] = {}
@@ -54,6 +71,8 @@ class CaptureBuilder:
                 self._add_page(record)
         elif isinstance(record, Redirect):
             self._redirects.setdefault(record.url, record)
+        elif isinstance(record, Probe):
+            self._probes.append(record)
         elif isinstance(record, Listed):
             self._listed.add(record.url)
             if record.alternates:
@@ -82,6 +101,7 @@ class CaptureBuilder:
         self._lines.add(page.lines)
         self._text.add(page.blocks or Blocks.of_lines(page.lines))
         self._links.add(page.links)
+        self._signs.append(page.signs._replace(scripted=(), pictures=()))
         if page.refresh:
             self._refreshes[page.url] = page.refresh
 
@@ -89,16 +109,11 @@ class CaptureBuilder:
         """Make the Capture. This uses the builder up."""
         if not self._arrival:
             raise SourceError(f"No HTML page was found in {origin.location}.")
-        origin = self._read_as_one_site(origin)
-        seen = Seen(
-            heads={page.url: page.head for page in self._pages},
-            refreshes=self._refreshes,
-            redirects=self._redirects,
-            misses={url: miss for url, miss in self._misses.items() if url not in self._arrival},
-            linked=self._links.urls,
-            listed=self._listed,
-        )
-        found = sort_out(origin, seen, self._find_copies(origin, seen))
+        origin = self._drop_session_ids(self._read_as_one_site(origin))
+        site = self._parsed(origin, seen := self._seen())
+        if stand_ins := find_stand_ins(site, self._signs, self._probes, seen.redirects):
+            site = self._parsed(origin, seen := set_aside(site, seen, stand_ins))
+        found = sort_out(origin, seen, find_copies(site))
         root = found.end[origin.root]
         if root >= len(found.pages):
             root = min(range(len(found.pages)), key=lambda n: _distance_from_top(found.pages[n]))
@@ -124,7 +139,7 @@ class CaptureBuilder:
             copy_links=copy_links,
             reading=READING,
         )
-        return judge_indexing(capture)
+        return judge_completeness(judge_indexing(capture))
 
     def _read_as_one_site(self, origin: Origin) -> Origin:
         """In a build or a staging copy, take the production site's addresses for its own."""
@@ -133,22 +148,60 @@ class CaptureBuilder:
             return origin
         self._pages = [replace(page, head=production.local_head(page.head)) for page in self._pages]
         if not production.is_mistake:
-            local = production.local
-            self._links.respell(local)
-            self._listed = set(map(local, self._listed))
-            self._refreshes = {url: local(target) for url, target in self._refreshes.items()}
-            self._listed_alternates = {
-                local(url): {(code, local(other)) for code, other in alternates}
-                for url, alternates in self._listed_alternates.items()
-            }
+            self._respell_targets(production.local)
         return replace(origin, notes=(*origin.notes, production.note))
 
     def _lines_of(self, number: int) -> list[str]:
         return self._lines.main_text(number, set()).split("\n")
 
-    def _find_copies(self, origin: Origin, seen: Seen) -> dict[str, Copy]:
+    def _drop_session_ids(self, origin: Origin) -> Origin:
+        """Of the pages that differ in a session id alone, the latest stands for all."""
+        met = {*self._arrival, *self._links.urls, *self._redirects, *self._misses, *self._listed}
+        plain = find_sessions(self._parsed(origin, self._seen()), self._signs, met)
+        if not plain:
+            return origin
+
+        def spell(url: str) -> str:
+            return plain.get(url, url)
+
+        ranked = sorted(self._arrival.values(), key=lambda n: _freshness(self._pages[n]))
+        self._pages = [
+            replace(page, url=spell(page.url), head=respell_head(page.head, spell))
+            for page in self._pages
+        ]
+        self._arrival = {self._pages[number].url: number for number in ranked}
+        self._respell_targets(spell)
+        self._refreshes = {spell(url): target for url, target in sorted(self._refreshes.items())}
+        hops = (
+            (spell(url), spell(hop.target), hop) for url, hop in sorted(self._redirects.items())
+        )
+        self._redirects = {url: Redirect(url, to, hop.status) for url, to, hop in hops if url != to}
+        misses = sorted(self._misses.values(), key=lambda miss: (miss.status or 0, miss.url))
+        self._misses = {spell(miss.url): replace(miss, url=spell(miss.url)) for miss in misses}
+        return replace(origin, root=spell(origin.root), location=spell(origin.location))
+
+    def _respell_targets(self, spell: Callable[[str], str]) -> None:
+        self._links.respell(spell)
+        self._listed = set(map(spell, self._listed))
+        self._refreshes = {url: spell(target) for url, target in self._refreshes.items()}
+        self._listed_alternates = {
+            spell(url): {(code, spell(other)) for code, other in alternates}
+            for url, alternates in self._listed_alternates.items()
+        }
+
+    def _seen(self) -> Seen:
+        return Seen(
+            heads={url: self._pages[number].head for url, number in self._arrival.items()},
+            refreshes=self._refreshes,
+            redirects=self._redirects,
+            misses={url: miss for url, miss in self._misses.items() if url not in self._arrival},
+            linked=self._links.urls,
+            listed=self._listed,
+        )
+
+    def _parsed(self, origin: Origin, seen: Seen) -> Parsed:
         ends = redirect_ends(seen)
-        site = Parsed(
+        return Parsed(
             origin,
             urls=[page.url for page in self._pages],
             heads=[page.head for page in self._pages],
@@ -158,7 +211,6 @@ class CaptureBuilder:
             listed=self._listed,
             leads_to=lambda url: ends.get(url, url),
         )
-        return find_copies(site)
 
     def _finish_pages(self, found: Addresses) -> tuple[tuple[PageFacts, ...], Spool]:
         numbers = [self._arrival[url] for url in found.pages]
@@ -181,6 +233,10 @@ class CaptureBuilder:
             )
         spoken = zip(pages, settle_languages(guesses), strict=True)
         return tuple(replace(page, language=language) for page, language in spoken), texts
+
+
+def _freshness(page: PageFacts) -> tuple[str, str]:
+    return page.captured_at, page.url
 
 
 def _distance_from_top(url: str) -> tuple[int, int, str]:

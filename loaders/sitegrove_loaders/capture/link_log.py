@@ -56,6 +56,10 @@ class LinkLog:
         """The page on which each of some links stands."""
         return np.searchsorted(np.asarray(self._ends), rows, side="right") - 1
 
+    def spread(self, values: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Each page's value for each of its links."""
+        return np.repeat(values, np.diff(np.asarray(self._ends)))
+
     def targets(self, page: int) -> set[int]:
         return set(self._columns["target"][self._ends[page] : self._ends[page + 1]])
 

@@ -9,6 +9,7 @@ from email.utils import parsedate_to_datetime
 from urllib.parse import quote
 
 from sitegrove_loaders.media import HTML_TYPES, REDIRECTS, looks_like_html, media_type, status_text
+from sitegrove_loaders.parse.refresh import read_refresh
 from sitegrove_loaders.records import Miss, Redirect, Response, State
 from sitegrove_loaders.urls import MAX_URL_LENGTH, resolve
 
@@ -18,10 +19,6 @@ MAX_REDIRECTS = 20  # as in browsers
 # Why an address has no answer.
 OUT_OF_TIME = "the crawl ended first"
 BARRED = "barred by robots.txt"
-
-_REFRESH = re.compile(
-    r"""\s*(\d{1,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.+))""", re.I
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,12 +50,7 @@ class Answer:
     @property
     def refresh(self) -> tuple[int, str] | None:
         """The seconds and the target of a `Refresh` header."""
-        match = _REFRESH.match(self.headers.get("refresh", ""))
-        return (
-            (int(match[1]), _escape_bytes(match[2] or match[3] or match[4] or ""))
-            if match
-            else None
-        )
+        return read_refresh(_escape_bytes(self.headers.get("refresh", "")))
 
     @property
     def retry_after(self) -> float | None:

@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 
 from sitegrove_loaders.crawl.answers import BARRED, OUT_OF_TIME
-from sitegrove_loaders.records import Miss, Page, Record, Redirect, Scope, State
+from sitegrove_loaders.records import Cause, Miss, Page, Record, Redirect, Scope, State
 from sitegrove_loaders.urls import host_of, in_scope
+from sitegrove_loaders.words.folding import fold
+from sitegrove_loaders.words.stand_ins import SIGN_IN, names_sign_in
 
 NEARLY_EMPTY = 3  # pages
 
-_LOGIN = re.compile(
-    r"(?<![a-z])(?:log[-_ ]?[io]n|sign[-_ ]?in|sso|oauth2?|auth)(?![a-z])|登录", re.I
-)
 _CREDENTIALS = "Give --auth, --cookie or --header."
 _OWN_SITE = "If the site is yours, --ignore-robots overrides that."
-
-
-def is_login(url: str) -> bool:
-    return bool(_LOGIN.search(url.partition("?")[0]))
 
 
 def explain_start(miss: Miss) -> str:
@@ -32,7 +26,7 @@ def explain_start(miss: Miss) -> str:
     if miss.state is State.NOT_HTML:
         return f"{miss.url} is neither a web page nor a sitemap ({miss.reason})."
     if miss.reason.startswith("redirects off"):
-        if is_login(miss.reason):
+        if names_sign_in(miss.reason.rpartition(" ")[2]):
             return f"{miss.url} {miss.reason}, which looks like a login. {_CREDENTIALS}"
         return f"{miss.url} {miss.reason}. If the site has moved, analyse that address."
     if miss.status in (401, 403):
@@ -52,18 +46,20 @@ class Findings:
         self.first_miss: Miss | None = None
         self.reasons: Counter[str] = Counter()  # of addresses that were not fetched
         self.failed = 0
+        self.acting = 0
 
     def see(self, record: Record) -> None:
         if isinstance(record, Page):
             if len(self._first_pages) <= NEARLY_EMPTY:
                 self._first_pages.append(record)
         elif isinstance(record, Redirect):
-            if is_login(record.target) and not is_login(record.url):
+            if names_sign_in(record.target) and not names_sign_in(record.url):
                 self._signs["login"] += 1
             elif not in_scope(self._scope, record.target):
                 self._signs["away"] += 1
         elif isinstance(record, Miss):
             self.first_miss = self.first_miss or record
+            self.acting += record.cause is Cause.ACTION
             self.failed += record.state is State.FAILED
             if record.state is State.NOT_FETCHED:
                 self.reasons[record.reason] += 1
@@ -84,7 +80,7 @@ class Findings:
         causes = []
         if signs["robots"]:
             causes.append(f"robots.txt bars {signs['robots']} of the addresses met. {_OWN_SITE}")
-        if signs["login"] or any(_LOGIN.search(page.head.title) for page in pages):
+        if signs["login"] or any(SIGN_IN.within(fold(page.head.title)) for page in pages):
             causes.append(f"the site seems to want a login. {_CREDENTIALS}")
         if away:
             causes.append(f"a page redirects off the site, to {away[0].partition('?')[0]}.")

@@ -35,6 +35,7 @@ class Client(PoliteClient):
         self.render: Callable[[Answer], Answer | Miss] | None = None
         self.replayed: set[str] = set()
         self.unchanged: set[str] = set()
+        self.logged_in = options.has_login or bool(tokens.pairs)
         self._tokens = tokens
         # A token may buy a cookie, and no journal keeps those.
         self._never_replayed = url if tokens.pairs else None

@@ -12,24 +12,45 @@ from pathlib import Path
 from sitegrove_loaders import dates
 from sitegrove_loaders.crawl import start
 from sitegrove_loaders.crawl.answers import OUT_OF_TIME, Answer, interpret
-from sitegrove_loaders.crawl.causes import Findings, explain_start, is_login
+from sitegrove_loaders.crawl.causes import Findings, explain_start
 from sitegrove_loaders.crawl.client import Client
 from sitegrove_loaders.crawl.frontier import Visit
 from sitegrove_loaders.crawl.journal import Journal
 from sitegrove_loaders.crawl.options import CrawlOptions
 from sitegrove_loaders.crawl.pipeline import Pipeline
-from sitegrove_loaders.crawl.polite import BUSY, PAGE
+from sitegrove_loaders.crawl.polite import PAGE
+from sitegrove_loaders.crawl.probes import Probes
 from sitegrove_loaders.crawl.robots import Robots
 from sitegrove_loaders.crawl.tokens import Tokens
+from sitegrove_loaders.crawl.traps import note_on
 from sitegrove_loaders.crawl.walk import CAPPED, TOO_DEEP, Walk
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.parse.pool import ParsePool
-from sitegrove_loaders.records import Listed, Miss, Origin, Progress, Record, Scope, Sink, State
+from sitegrove_loaders.plurals import counted
+from sitegrove_loaders.records import (
+    Cause,
+    Listed,
+    Miss,
+    Origin,
+    Page,
+    Probe,
+    Progress,
+    Record,
+    Redirect,
+    Response,
+    Scope,
+    Sink,
+    State,
+    is_unjudged,
+)
 from sitegrove_loaders.sitemaps import Sitemap
 from sitegrove_loaders.urls import folder_of, host_of, in_scope, normalize, origin_of, resolve
+from sitegrove_loaders.words.stand_ins import names_sign_in
 
-_FAILURES_BEFORE_PROBE = 12
+_FAILURES_BEFORE_CHECK = 12
 _LEAST_LISTED = 50_000
+_USUAL_SITEMAP = "sitemap.xml"
+_PROBE_REQUESTS = 3  # for one made-up address and its redirects
 _HASH_ROUNDS = 100_000
 
 
@@ -104,18 +125,22 @@ class _Run:
         self._notes: list[str] = []
         self._unread_sitemaps: list[Miss] = []
         self._sitemaps: set[str] = set()
+        self._guessed: set[str] = set()  # sitemaps that the site need not have
+        self._alternates: dict[str, tuple[tuple[str, str], ...]] = {}
         self._server_gone = False
 
     def crawl(self, seeds: Sequence[str]) -> Origin:
         taken_at = dates.now()
         arrival, seeds, scope = self._begin(seeds)
-        findings = Findings(scope)
+        findings, probes = Findings(scope), Probes(scope.prefix)
 
         def emit(record: Record) -> None:
             findings.see(record)
+            if isinstance(record, Page):
+                probes.see(record)
             self._sink(record)
 
-        walk = Walk(scope, self._options, emit)
+        walk = Walk(scope, self._options, emit, self._client.logged_in)
         walk.frontier.claim(arrival.url)
         for hop in arrival.hops:
             if walk.frontier.claim(hop.url):
@@ -134,16 +159,48 @@ class _Run:
             nothing = Miss(arrival.url, State.FAILED, "it leads to no page")
             raise SourceError(explain_start(findings.first_miss or nothing))
 
+        answers_all = self._probe(walk, probes)
         unfinished = findings.reasons[OUT_OF_TIME] > 0
         if not unfinished:
             self._client.journal.mark_fetched()
         partial = self._why_partial(findings)
         causes = [] if partial else findings.notes(self._options.render)
-        notes = (*causes, *self._notes, *self._journal_notes())
+        blocked = partial if self._server_gone else None
+        if answers_all and walk.pages == 1 and not findings.first_miss and not partial:
+            blocked = partial = "every address shows one page, which links to no other"
+        notes = (*causes, *self._notes, *_notes_on_left(walk, findings), *self._journal_notes())
         robots_ignored = self._options.ignore_robots
         return Origin(
-            "crawl", self._url, arrival.url, scope, taken_at, partial, robots_ignored, notes
+            "crawl",
+            self._url,
+            arrival.url,
+            scope,
+            taken_at,
+            partial,
+            robots_ignored,
+            notes,
+            blocked,
         )
+
+    def _probe(self, walk: Walk, probes: Probes) -> bool:
+        """Ask for made-up addresses, and say whether the site had a page for any."""
+        answered = False
+        for url in probes.addresses():
+            record: Page | Redirect | Miss = Redirect(url, url)
+            for _ in range(_PROBE_REQUESTS):
+                if isinstance(record, Redirect) and walk.admits(record.target):
+                    record = self._read(record.target)
+            if isinstance(record, Page):
+                self._sink(Probe(url, record.url, record.signs.looks))
+                answered = True
+        return answered
+
+    def _read(self, url: str, live: bool = False) -> Page | Redirect | Miss:
+        """One address, out of the walk's turn."""
+        answer = self._client.get(url, live=live)
+        ignored = self._client.ignored
+        record = interpret(answer, ignored, PAGE.limit) if isinstance(answer, Answer) else answer
+        return self._pool.submit([record]).result()[0] if isinstance(record, Response) else record
 
     def _begin(self, seeds: Sequence[str]) -> tuple[start.Arrival, Sequence[str], Scope]:
         """Find the start page, the scope, and the addresses that the user has listed."""
@@ -156,6 +213,7 @@ class _Run:
         if given := start.as_sitemap(client, arrival):
             self._sitemaps.add(arrival.url)
             seeds += given.pages
+            self._alternates.update(given.alternates)
             sitemaps += given.sitemaps
         seeds += self._read_sitemaps(arrival.url, sitemaps)
         if given:
@@ -184,21 +242,25 @@ class _Run:
         folder = folder_of(typed).removeprefix(origin_of(typed))
         if not scope.prefix.removeprefix(origin_of(scope.prefix)).startswith(folder):
             target = arrival.url.partition("?")[0]
-            if is_login(target):
+            if names_sign_in(target):
                 reason = f"redirects off the site, to {target}"
                 raise SourceError(explain_start(Miss(typed, State.FAILED, reason)))
             self._notes.append(f"{typed} redirects to {target}, so the site is {scope.prefix}.")
 
     def _queue_listed(self, walk: Walk, root: str, seeds: Sequence[str]) -> None:
         for seed in seeds:
-            self._sink(Listed(seed))
+            self._sink(Listed(seed, self._alternates.get(seed, ())))
             walk.add_seed(seed)
         robots = self._client.robots(root)
         named = robots.sitemaps if isinstance(robots, Robots) else ()
-        urls = (resolve(f"{origin_of(root)}/", text) for text in named)
-        for url in self._read_sitemaps(root, filter(None, urls), walk.scope):
-            self._sink(Listed(url))
-            walk.add_listed(url)
+        top = f"{origin_of(root)}/"
+        urls = [url for text in named if (url := resolve(top, text))]
+        if not urls and not self._sitemaps:
+            self._guessed = {top + _USUAL_SITEMAP, walk.scope.prefix + _USUAL_SITEMAP}
+        for url in self._read_sitemaps(root, [*urls, *sorted(self._guessed)], walk.scope):
+            self._sink(Listed(url, alternates := self._alternates.get(url, ())))
+            for address in (url, *(translation for _, translation in alternates)):
+                walk.add_listed(address)
 
     def _read_sitemaps(
         self, site_url: str, urls: Iterable[str], scope: Scope | None = None
@@ -214,7 +276,8 @@ class _Run:
             if isinstance(found, Sitemap):
                 pages |= {page: None for page in found.pages if not scope or in_scope(scope, page)}
                 self._progress(f"Reading sitemaps: {len(pages):,} addresses")
-            else:
+                self._alternates.update(found.alternates)
+            elif url not in self._guessed:
                 unread.append(replace(found, url=url))
         if unread:
             more = f" Nor were {len(unread) - 1:,} more." if unread[1:] else ""
@@ -228,10 +291,10 @@ class _Run:
         failures, shown = 0, 0.0
         for record in walk.run(pipeline):
             failures = failures + 1 if _is_outage(record) else 0
-            if failures == _FAILURES_BEFORE_PROBE:
+            if failures == _FAILURES_BEFORE_CHECK:
                 failures = 0
                 # A broken section is no outage: the start page tells them apart.
-                if _is_outage(self._client.get(root, live=True)):
+                if _is_outage(self._read(root, live=True)):
                     self._server_gone = True
                     self._client.pace.stop()
             if (now := time.monotonic()) - shown > 0.1:
@@ -248,7 +311,7 @@ class _Run:
         if findings.reasons[OUT_OF_TIME]:
             cause = "the crawl was interrupted"
             if self._server_gone:
-                cause = "the server stopped answering"
+                cause = "the server stopped answering, or began to refuse the crawl"
             elif options.max_time:
                 cause = f"--max-time {options.max_time:g} was reached"
             return f"{cause}; the next run goes on from there"
@@ -266,9 +329,16 @@ class _Run:
         return [f"{count:,} of the answers {what}." for what, count in counts.items() if count]
 
 
-def _is_outage(outcome: Record | Answer) -> bool:
-    if isinstance(outcome, Answer):
-        return outcome.status in BUSY or outcome.status >= 500
-    if not isinstance(outcome, Miss) or outcome.state is not State.FAILED:
+def _notes_on_left(walk: Walk, findings: Findings) -> list[str]:
+    links = counted(findings.acting, "link")
+    acting = f"Not requested: {links} that may change something on the site. See --allow."
+    return [acting] * bool(findings.acting) + [note_on(walk.trapped)] * bool(walk.trapped)
+
+
+def _is_outage(record: Record) -> bool:
+    """Whether the server failed or refused, also with a notice in the page's place."""
+    if isinstance(record, Page):
+        return record.signs.suspicion in ((Cause.BOT_CHECK, True), (Cause.MAINTENANCE, True))
+    if not isinstance(record, Miss) or record.state is not State.FAILED or record.status == 200:
         return False
-    return outcome.status is None or outcome.status in BUSY or outcome.status >= 500
+    return is_unjudged(record.state, record.status, record.cause)

@@ -24,7 +24,12 @@ class Visit(NamedTuple):
     depth: int = 0
     hops: tuple[Redirect, ...] = ()  # the redirects that led here
     digest: int = 0  # of the page that links here
-    copies: int = 0  # how many pages before that one, in a row, had the same bytes
+    copies: int = 0  # how many pages before that one, in a row, looked the same
+
+    @property
+    def asked(self) -> str:
+        """The address before any redirect."""
+        return self.hops[0].url if self.hops else self.url
 
 
 @dataclass(slots=True)
@@ -34,6 +39,7 @@ class Job:
     visit: Visit
     record: Page | Redirect | Miss | None = None
     refresh: tuple[int, str | None] = (0, None)  # from the Refresh header
+    live: bool = False  # the journal's answer does not count
 
 
 class _Place(NamedTuple):

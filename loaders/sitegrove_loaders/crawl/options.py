@@ -61,6 +61,12 @@ class CrawlOptions:
         self._check_numbers()
         self._check_texts()
 
+    @property
+    def has_login(self) -> bool:
+        """Any header but one that negotiates content may be a key."""
+        keys = (header for header in self.headers if not header.lower().startswith("accept"))
+        return bool(self.cookies or self.auth or any(keys))
+
     def _check_numbers(self) -> None:
         _check_range("--max-pages", self.max_pages, 1, math.inf)
         _check_range("--max-depth", self.max_depth or 0, 0, math.inf)

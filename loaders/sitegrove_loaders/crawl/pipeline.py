@@ -13,7 +13,7 @@ from sitegrove_loaders.crawl.client import Client
 from sitegrove_loaders.crawl.frontier import Job, Visit
 from sitegrove_loaders.crawl.polite import PAGE
 from sitegrove_loaders.parse.pool import ParsePool
-from sitegrove_loaders.records import Miss, Page, Response, State
+from sitegrove_loaders.records import Cause, Miss, Page, Response, State
 from sitegrove_loaders.urls import resolve
 
 _BATCH_PAGES = 32
@@ -87,7 +87,7 @@ class Pipeline:
             try:
                 url, hops = job.visit.url, job.visit.hops
                 again = len({url, *(hop.url for hop in hops)}) <= len(hops)
-                self._take(job, self._client.get(url, live=again))
+                self._take(job, self._client.get(url, live=again or job.live))
             except Exception as error:
                 self._events.put(error)
 
@@ -112,11 +112,22 @@ class Pipeline:
             self._batches -= 1
             jobs, parsed = event
             for job, record in zip(jobs, parsed.result(), strict=True):
+                if self._is_saved_wall(job, record):
+                    job.live = True
+                    self._to_fetch.put(job)
+                    continue
                 seconds, target = job.refresh
                 prompt = seconds <= _PROMPT_REFRESH and target not in (None, record.url)
                 if prompt and isinstance(record, Page):
                     record = replace(record, refresh=target)
                 job.record = record
+
+    def _is_saved_wall(self, job: Job, record: Page | Miss) -> bool:
+        """A bot check or a notice may have gone since an earlier run saved it."""
+        suspicion = record.signs.suspicion if isinstance(record, Page) else None
+        is_wall = suspicion is not None and suspicion.cause in (Cause.BOT_CHECK, Cause.MAINTENANCE)
+        is_saved = not job.live and job.visit.url in self._client.replayed
+        return is_wall and is_saved and not self._client.pace.over
 
     def _count_waiting(self, size: int) -> None:
         with self._counting:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,8 +12,10 @@ from sitegrove_loaders.errors import PageError
 from sitegrove_loaders.indexing import read_rules
 from sitegrove_loaders.parse.document import Element, read_document
 from sitegrove_loaders.parse.menu_path import find_menu_path
+from sitegrove_loaders.parse.refresh import read_refresh
 from sitegrove_loaders.parse.relations import read_relations
 from sitegrove_loaders.parse.selectors import compile_selector
+from sitegrove_loaders.parse.signs import read_signs
 from sitegrove_loaders.parse.text.choice import make_blocks
 from sitegrove_loaders.parse.text.dating import find_dates
 from sitegrove_loaders.parse.text.judging import judge
@@ -25,10 +26,6 @@ from sitegrove_loaders.records import MAX_PAGE_BYTES, Head, Link, Mark, Page, Pa
 
 MAX_TITLE_LENGTH = 500
 _LISTED_TAGS = ("base", "frameset", "h1", "link", "meta", "script", "time", "title")
-# HTML, "shared declarative refresh steps"
-_REFRESH = re.compile(
-    r"""\s*(?=[\d.])(\d*)[\d.]*[\s;,]+(?:url\s*=\s*)?(?:'([^']*)|"([^"]*)|(.+))""", re.I | re.S
-)
 # A page that stays longer, or that waits at all and has this much to read, is more than a stub.
 _STUB_SECONDS = 10
 _STUB_CHARACTERS = 500
@@ -87,11 +84,9 @@ def draft_page(response: Response, options: ParseOptions) -> Draft:
     dates = find_dates(sheet, meta, json_ld, tags["time"])
 
     refresh = None
-    if (match := _REFRESH.match(meta.get("refresh", ""))) and (
-        target := resolve(match[2] or match[3] or match[4] or "")
-    ) not in (None, response.url):
+    seconds, written = read_refresh(meta.get("refresh", "")) or (0, None)
+    if written is not None and (target := resolve(written)) not in (None, response.url):
         links += (Link(str(target)),)
-        seconds = int(match[1][:9] or 0)
         if not seconds or (seconds <= _STUB_SECONDS and sum(map(len, lines)) < _STUB_CHARACTERS):
             refresh = target
 
@@ -130,6 +125,7 @@ def draft_page(response: Response, options: ParseOptions) -> Draft:
         saved=response.saved,
         published=dates.published,
         modified=dates.modified,
+        signs=read_signs(root, response, head, lines, links, resolve),
     )
     return Draft(page, sheet)
 
