@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
@@ -38,10 +39,14 @@ class Words(NamedTuple):
 class Vocabulary(dict[str, int]):
     """Numbers the forms. For what is no word, it gives minus its `Gap`."""
 
-    def __init__(self, language: str) -> None:
+    def __init__(self, languages: Sequence[str]) -> None:
+        """The first language is the site's main one, whose rules of inflection hold for all."""
         super().__init__()
-        self._language, self._stop_words = language, stop_words(language)
-        self._terms: dict[str, int] = {}
+        self._language = languages[0]
+        # Another language's longer stop words may be this one's nouns.
+        short = (word for other in languages for word in stop_words(other) if len(word) <= 4)
+        self._stop_words = stop_words(self._language).union(short)
+        self._terms: dict[tuple[str, bool], int] = {}
         self.term_of = [0]  # for each form; form 0 and term 0 are for no word
         self.empty = [True]  # for each term, whether it names nothing
         self.spellings = [""]  # each term as it was first met
@@ -53,11 +58,11 @@ class Vocabulary(dict[str, int]):
             self[piece] = -(Gap.LINE if "\n" in piece else gap)
             return self[piece]
         word = normal(piece)
-        term = self._terms.setdefault(stems([word], self._language)[0], len(self.empty))
+        is_empty = word in self._stop_words or not any(map(str.isalpha, word))
+        term = self._terms.setdefault((stems([word], self._language)[0], is_empty), len(self.empty))
         if term == len(self.empty):
-            self.empty.append(True)
+            self.empty.append(is_empty)
             self.spellings.append(word)
-        self.empty[term] &= word in self._stop_words or not any(map(str.isalpha, word))
         self[piece] = len(self.term_of)
         self.term_of.append(term)
         return self[piece]

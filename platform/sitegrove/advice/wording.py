@@ -19,6 +19,7 @@ KEY_TERMS = 128  # a page is compared by its heaviest terms
 SAME_PAGE = 0.9  # a cosine; such a page has nothing more to tell
 _ASKED_TERMS = 48  # those by which its neighbours are looked up
 _PAGES_PER_TERM = 24  # a term leads only to the pages where it weighs most, so time stays linear
+_LANGUAGES = 3  # of a site, whose stop words count
 _COMPARED = 60
 _TITLE_COUNT = 3  # a word of the title counts as this many in the text
 
@@ -34,8 +35,8 @@ class Wording:
         # A tag or an archive only leads on, and its teasers are like every article.
         self.wanted &= ~self.listing | np.array([role is Role.CENTER for role in analysis.roles])
         self.wanted &= ~empty
-        languages = Counter(page.language for page in capture.pages)
-        self.vocabulary = Vocabulary(languages.most_common(1)[0][0])
+        spoken = Counter(page.language for page in capture.pages).most_common(_LANGUAGES)
+        self.vocabulary = Vocabulary([language for language, _ in spoken])
         self._texts = [
             self.vocabulary.read(text, page.shapes)
             for text, page in zip(capture.texts, capture.pages, strict=True)

@@ -18,7 +18,7 @@ from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.language.words import word_spans
 
 PER_SOURCE = 5
-LEAST_SCORE = 0.01
+LEAST_SCORE = 0.03
 _CONTEXT = 60  # characters on each side of the anchor
 _SHARED_TERMS = 3
 _FEW_LINKS = 2

@@ -41,6 +41,11 @@ class Kinship:
     def title(self, section: int) -> str:
         return f'"{self.sections[section].title}"'
 
+    def name_terms(self, section: int) -> set[int]:
+        vocabulary = self.wording.vocabulary
+        terms = vocabulary.terms(self.sections[section].title)
+        return {term for term in terms if not vocabulary.empty[term]}
+
     def lies_in(self, inner: int, outer: int) -> bool:
         """Whether a section is another, or lies under it. Outer ones have lower numbers."""
         while inner > outer:

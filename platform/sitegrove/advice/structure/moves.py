@@ -54,6 +54,7 @@ def suggest_moves(kinship: Kinship) -> Iterator[StructureSuggestion]:
             and _can_receive(kinship, there)
             and len(kinship.members[there]) < _LARGEST_SHARE * len(kinship.kin)
             and not kinship.lies_in(here, there)
+            and (here == 0 or kinship.name_terms(here).isdisjoint(kinship.wording.titles[page]))
             # A section such as "News" or "Offers" cuts across subjects on purpose.
             and (here in coherent or kinship.lies_in(there, here))
         ):

@@ -17,7 +17,7 @@ from sitegrove_loaders.language.words import word_spans
 OVERFULL = 100  # pages directly in a section, as in the query `shape`
 _LEAST_PAGES, _LARGEST_SHARE = 6, 0.5
 _MOST_SUBSECTIONS = 15
-_LEAST_COHESION = 0.35  # the share of its pages' likes that lie in it, beyond chance
+_LEAST_COHESION = 0.45  # the share of its pages' likes that lie in it, beyond chance
 _JOINING = 0.6  # of its likes lie in a subsection, for a page without the word to join it
 _NAME_WORDS, _NAME_SHARE = 4, 0.7  # a longer name must be in this share of the titles
 
@@ -26,7 +26,7 @@ def suggest_subsections(kinship: Kinship) -> Iterator[StructureSuggestion]:
     for section, members in kinship.members.items():
         if len(members) <= OVERFULL:
             continue
-        for name, titled, joining in _groups(kinship, set(members) - kinship.settled):
+        for name, titled, joining in _groups(kinship, section):
             others = f", and {len(joining):,} more are most like those" if joining else ""
             reason = (
                 f"{kinship.title(section)} holds {len(members):,} pages side by side. "
@@ -38,15 +38,18 @@ def suggest_subsections(kinship: Kinship) -> Iterator[StructureSuggestion]:
             yield StructureSuggestion("subsection", reason, kinship.urls(pages), lines)
 
 
-def _groups(kinship: Kinship, members: set[int]) -> Iterator[tuple[str, set[int], set[int]]]:
+def _groups(kinship: Kinship, section: int) -> Iterator[tuple[str, set[int], set[int]]]:
     """Each group's name, the pages with it in their title, and those that are only like them."""
-    wording = kinship.wording
+    wording, members = kinship.wording, set(kinship.members[section]) - kinship.settled
     kin = {page: [like for like in kinship.kin[page] if like in members] for page in members}
     with_term: dict[int, set[int]] = defaultdict(set)
     for page in sorted(members):
         for term in wording.titles[page].tolist():
-            if wording.rarity[term] > 0 and len(wording.vocabulary.spellings[term].encode()) > 2:
+            word = wording.vocabulary.spellings[term]
+            if wording.rarity[term] > 0 and len(word) > (2 if word.isascii() else 1):
                 with_term[term].add(page)
+    for term in kinship.name_terms(section):
+        with_term.pop(term, None)
 
     def cohesion(pages: set[int]) -> float:
         if not _LEAST_PAGES <= len(pages) <= _LARGEST_SHARE * len(members):
