@@ -246,6 +246,15 @@ def test_llms_txt_lists_pages_and_documents_by_section(shop: Snapshot, tmp_path:
     ]
 
 
+def test_both_lists_spell_an_address_as_the_site_does(shop: Snapshot, tmp_path: Path) -> None:
+    home, cups, *others = shop.capture.pages
+    cups = replace(cups, spelling=BASE.replace("//", "//www.") + "/cups")
+    origin = replace(shop.capture.origin, scope=Scope(f"{BASE}/", www=True))
+    site = replace(shop, capture=replace(shop.capture, pages=(home, cups, *others), origin=origin))
+    assert f"{BASE}/cups" in locations(export(tmp_path / "map.xml", site))
+    assert f"({cups.spelling})" in export(tmp_path / "llms.txt", site).read_text("utf-8")
+
+
 def test_llms_txt_opens_in_its_reference_parser(shop: Snapshot, tmp_path: Path) -> None:
     from llms_txt.miniparse import parse_llms_txt
 

@@ -8,7 +8,7 @@ the trail on C runs A, B.
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
@@ -80,19 +80,20 @@ def choose_trails(capture: Capture) -> Trails:
         return 1 / (1 + (1 - score) / score * math.exp(-evidence))
 
     # A row that runs on past a page that shows it is a menu, also on the page of its last entry.
-    menus = {
+    overruns = Counter(
         (trail.slot, trail.crumbs)
         for page, own in enumerate(candidates)
         for trail, chain in own
         if page in chain or (chain and page == capture.root)
-    }
+    )
 
     def acceptable(page: int, trail: Trail, chain: Chain) -> bool:
         if trail.source != "visible":
             return True
         if page in chain or chance(trail) < LIKELY:
             return False
-        if trail.score < _CLEAR and (trail.slot, trail.crumbs) in menus:
+        # A section's page may show the trail of its first part, so a clear row is forgiven once.
+        if overruns[trail.slot, trail.crumbs] > (trail.score >= _CLEAR):
             return False
         links = (crumb.url for crumb in trail.crumbs if crumb.url)
         return trail.score >= _CLEAR or any(in_scope(capture.origin.scope, url) for url in links)

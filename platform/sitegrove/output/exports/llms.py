@@ -31,7 +31,7 @@ def _lines(part: Part) -> Iterator[str]:
     optional = []
     wanted = set(indexable(part))
     for n in filter(wanted.__contains__, _reading_order(part)):
-        entry = _entry(part.short_titles[n], pages[n].url, pages[n].abstract)
+        entry = _entry(part.short_titles[n], pages[n].public_url, pages[n].abstract)
         if analysis.roles[n] is Role.INDEX or analysis.first_page[n] != n:
             optional.append(entry)
         else:

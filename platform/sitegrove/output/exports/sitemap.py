@@ -7,7 +7,7 @@ from sitegrove.destination import Destination
 from sitegrove.output.escaping import xml
 from sitegrove.output.exports.part import Export, Part
 from sitegrove_loaders.errors import SitegroveError
-from sitegrove_loaders.urls import host_of
+from sitegrove_loaders.urls import host_of, is_same_site, origin_of
 
 MAX_URLS = 50_000
 MAX_BYTES = 50_000_000
@@ -24,11 +24,14 @@ def indexable(part: Part) -> list[int]:
 
 def write(export: Export, destination: Destination) -> None:
     capture = export.part.snapshot.capture
+    home = capture.origin.root
     files: list[list[bytes]] = [[]]
     size = _FRAME_BYTES
     for n in indexable(export.part):
         url = quote(capture.pages[n].public_url, safe=_SAFE)
-        if len(url) <= MAX_LOCATION and host_of(url) == host_of(capture.origin.root):
+        if capture.origin.scope.www and is_same_site(url, home):  # a sitemap has one host
+            url = origin_of(home) + url.removeprefix(origin_of(url))
+        if len(url) <= MAX_LOCATION and host_of(url) == host_of(home):
             entry = f"<url><loc>{xml(url)}</loc></url>\n".encode()
             if len(files[-1]) == MAX_URLS or size + len(entry) > MAX_BYTES:
                 files.append([])
