@@ -75,6 +75,11 @@ def test_last_years_pages_count_while_links_lead_to_them(tmp_path):
     assert len(read(tmp_path, max_pages=3).pages) == 3
 
 
+def test_an_old_spelling_does_not_come_back_beside_the_new(tmp_path):
+    old = response("/index.html", "Old", day=OLD) + response("/A/", "Old", day=OLD)
+    assert [*titles(read_bytes(tmp_path, "a.warc", old + crawl(NEW, a=())))] == ["/", "/a"]
+
+
 def test_one_stray_capture_does_not_outdate_a_site(tmp_path):
     orphans = b"".join(response(f"/{n}", "Page", day=OLD) for n in range(12))
     records = crawl(OLD) + orphans + response("/stray", "Stray", day=NEW)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 
 from sitegrove_loaders.dates import HALF_A_YEAR, earlier
 from sitegrove_loaders.errors import PageError
@@ -59,19 +60,14 @@ class SiteReader:
         present = present_of([*times.values()] or [""], home)
         self._current_from = earlier(present, HALF_A_YEAR) if current_from is None else current_from
         self._followed_from = min(self._current_from, earlier(present, _YEARS_APART))
-        self._older: dict[str, list[str]] = {}  # by spelling
+        self._older = {url for url in self._best if not self._is_current(url)}  # and still unread
 
     def read(self) -> None:
-        wave = []
-        for url in self._best:
-            if self._is_current(url) or is_top(self._scope, url):
-                wave.append(url)
-            else:
-                self._older.setdefault(spelling_key(url), []).append(url)
         with Bodies() as bodies:
-            named = self._read_wave(wave, bodies).union(self._read_sitemaps(bodies))
-            while self._older and named:
-                wave = [url for name in named for url in self._older.pop(spelling_key(name), ())]
+            named = self._read_wave(self._best.keys() - self._older, bodies)
+            named.update([self._scope.prefix], self._read_sitemaps(bodies))
+            while self._older and (wave := self._older.intersection(map(self._captured_as, named))):
+                self._older -= wave
                 named = self._read_wave(wave, bodies)
         self._explain_links()
 
@@ -105,9 +101,18 @@ class SiteReader:
         return (self._asked[url] or "~") >= self._current_from  # an undated capture counts
 
     def _left_out(self) -> Iterator[str]:
-        return (url for urls in self._older.values() for url in urls if self._best[url].is_page)
+        return (url for url in self._older if self._best[url].is_page)
 
-    def _read_wave(self, urls: list[str], bodies: Bodies) -> set[str]:
+    def _captured_as(self, url: str) -> str:
+        """The address itself if it was asked for, or else its newest other spelling."""
+        return url if url in self._best else self._spellings.get(spelling_key(url), url)
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        by_age = sorted(self._best, key=lambda url: (self._asked[url], url))
+        return {spelling_key(url): url for url in by_age}
+
+    def _read_wave(self, urls: set[str], bodies: Bodies) -> set[str]:
         """Feed some addresses, and return those to which they lead."""
         feed, named = self._feed, set[str]()
         wanted = feed.within_cap(url for url in urls if self._best[url].is_page)
