@@ -10,6 +10,7 @@ from sitegrove_loaders.blocks import Blocks
 from sitegrove_loaders.capture import text
 from sitegrove_loaders.capture.addresses import Addresses, Seen, redirect_ends, sort_out
 from sitegrove_loaders.capture.aliases import with_aliases
+from sitegrove_loaders.capture.asides import pack_asides
 from sitegrove_loaders.capture.completeness import judge_completeness
 from sitegrove_loaders.capture.copies import find_copies
 from sitegrove_loaders.capture.copies.parsed import Parsed
@@ -229,6 +230,7 @@ class CaptureBuilder:
                     content_hash=text.digest(body),
                     headline=main.headline,
                     shapes=main.shapes,
+                    asides=pack_asides(self._lines_of(number), body),
                 )
             )
         spoken = zip(pages, settle_languages(guesses), strict=True)

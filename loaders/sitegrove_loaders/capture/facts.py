@@ -74,6 +74,7 @@ class PageFacts:
     published: str = ""  # these two are days as the page states them: 2024-05-31
     modified: str = ""
     shapes: str = ""  # of the main text's lines: see `shapes`; empty if they are not known
+    asides: str = ""  # the lines that it shows beside its main text: see `asides`
     # These two are known of short pages only, and go by all the text outside menus and template.
     shown_words: int | None = None
     says_empty: bool = False  # it says that it has no items to list
