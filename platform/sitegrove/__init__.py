@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sitegrove.api.inspect import inspect
     from sitegrove.api.models import list_models, show_model, train_model
     from sitegrove.api.query import query, query_frame
+    from sitegrove.api.recipe import recipe
     from sitegrove.api.redirects import check_redirects, write_redirects
     from sitegrove.api.report import report
     from sitegrove.api.search import search
@@ -37,6 +38,7 @@ _MODULES = {
     "sitegrove.api.models": ("list_models", "show_model", "train_model"),
     "sitegrove.api.query": ("query", "query_frame"),
     "sitegrove.api.redirects": ("check_redirects", "write_redirects"),
+    "sitegrove.api.recipe": ("recipe",),
     "sitegrove.api.report": ("report",),
     "sitegrove.api.search": ("search",),
     "sitegrove.api.sites": ("delete", "sites"),
@@ -65,6 +67,7 @@ __all__ = [
     "query",
     "query_frame",
     "reanalyze",
+    "recipe",
     "report",
     "restore",
     "search",

@@ -196,7 +196,8 @@ def test_a_copied_correction_is_one_that_applies(reader, stored, number):
     lines = read_corrections("\n".join(reader.texts(".snippet code")))
     analysis = stored[1].analysis
     assert [line.verb for line in lines] == ["parent", "role", "name"]
-    assert apply_corrections(stored[1].capture, analysis.tree, analysis.roles, lines).problems == ()
+    inferred = analysis.tree, analysis.roles, lines, analysis.first_page, ()
+    assert apply_corrections(stored[1].capture, *inferred).problems == ()
 
 
 def test_a_section_shows_its_misfits_documents_and_sub_site(reader):

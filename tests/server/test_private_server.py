@@ -104,8 +104,8 @@ def test_a_server_starts_once_stays_private_and_loses_nothing(own_server, cli, t
         cli(*arguments)
         assert shown(store, "site") == {store.read("site").id: 3}
         assert_a_killed_delete_leaves_nothing(own_server, store)
-        execute(store, "MATCH (x) SET x.format = 2")
-    with pytest.raises(StoreError, match=r"format 2.*Upgrade sitegrove"):
+        execute(store, "MATCH (x) SET x.format = 3")
+    with pytest.raises(StoreError, match=r"format 3.*Upgrade sitegrove"):
         Store(restarted)
 
     assert cli("server", "stop").stdout == "Stopped Neo4j.\n"

@@ -122,6 +122,7 @@ def sample_analysis():
             verdict=Verdict("single", "sport", 2.0),
             subsites=(SubSite(SPORT, "sport", 9.0, (SPORT, CUP), "Sport leads."),),
             terms=((), ("harbour",), ("cup",)),
+            section_scores=floats(both, news, sport),
         ),
         metrics=Metrics(
             tree_depth=ints(0, 1, 1, 2, 2, 1, 2),
@@ -133,17 +134,21 @@ def sample_analysis():
     )
 
 
-def load(store, name, taken_at="2024-05-01T10:00:00Z", replaces=None):
-    with store.draft(name, sample_capture(taken_at)) as draft:
-        return draft.publish(sample_analysis(), replaces)
+def load(store, name, taken_at="2024-05-01T10:00:00Z", **origin):
+    capture = sample_capture(taken_at)
+    with store.draft(name, replace(capture, origin=replace(capture.origin, **origin))) as draft:
+        return draft.publish(sample_analysis())
 
 
 def comparable(value):
     """Nested lists that are equal only if types, array layouts and values all are."""
     if is_dataclass(value):
-        return [type(value), *(comparable(getattr(value, f.name)) for f in fields(value))]
+        return [
+            type(value),
+            *(comparable(getattr(value, f.name)) for f in fields(value) if f.compare),
+        ]
     if isinstance(value, np.ndarray):
-        return [value.dtype, value.shape, value.tolist()]
+        return [value.dtype, value.shape, repr(value.tolist())]  # so that NaN equals NaN
     if isinstance(value, tuple):
         return [type(value), *map(comparable, value)]
     if isinstance(value, Sequence) and not isinstance(value, str):

@@ -2,4 +2,4 @@ MATCH (x:Sitegrove) USING INDEX SEEK x:Sitegrove(key)
 WHERE $start <= x.key < $end
 WITH x, x.key AS key ORDER BY key LIMIT $limit
 DETACH DELETE x
-RETURN count(*) AS deleted, max(key) AS last
+RETURN count(*) AS done, max(key) AS last

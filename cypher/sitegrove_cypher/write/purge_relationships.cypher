@@ -5,4 +5,4 @@ WITH x ORDER BY x.key
 MATCH (x)-[r]->()
 WITH x.key AS key, r LIMIT $limit
 DELETE r
-RETURN count(*) AS deleted, max(key) AS last
+RETURN count(*) AS done, max(key) AS last

@@ -1,6 +1,8 @@
-// A row is a range of keys, the labels to take off its nodes, and those to put on.
-UNWIND $rows AS row
+// Gives the next nodes in a range of keys the labels of a current, a past or a hidden snapshot.
 MATCH (x:Sitegrove) USING INDEX SEEK x:Sitegrove(key)
-WHERE row[0] <= x.key < row[1]
-REMOVE x:$(row[2])
-SET x:$(row[3])
+WHERE $start <= x.key < $end
+WITH x, x.key AS key ORDER BY key LIMIT $limit
+WITH x, key, coalesce(x._labels, [$label]) AS labels
+REMOVE x:$($known)
+SET x:$(CASE $state WHEN 'current' THEN labels WHEN 'past' THEN ['Past' + labels[0]] ELSE [] END)
+RETURN count(*) AS done, max(key) AS last

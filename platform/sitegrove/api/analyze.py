@@ -7,28 +7,52 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
+
 from sitegrove import server
 from sitegrove.analysis.run import analyze_capture
 from sitegrove.api.arguments import one_or_many
 from sitegrove.api.connect import open_store, silent
-from sitegrove.api.naming import Source, default_name, locate
-from sitegrove.api.remembered import Remembered, recall, remember
+from sitegrove.api.naming import (
+    Source,
+    check_same_address,
+    check_same_site,
+    default_name,
+    locate,
+    source_of,
+)
+from sitegrove.api.recipe import (
+    checked_corrections,
+    mark_stored,
+    reworded,
+    set_options,
+    stored_memory,
+    with_corrections,
+    with_options,
+    with_settings,
+)
 from sitegrove.api.series import readings_of
 from sitegrove.connection import configured_connection
 from sitegrove.home import journal_folder
 from sitegrove.models import load_model
 from sitegrove.output.summary import Summary, summarize
-from sitegrove.results.corrections import read_corrections
+from sitegrove.results import Analysis, Stages
 from sitegrove.settings import Settings, choose_settings
-from sitegrove.store import Store, check_site_name
+from sitegrove.store import SnapshotInfo, check_site_name
+from sitegrove.store.catalog import stored_entries
+from sitegrove.store.recipe import Memory, Recipe
 from sitegrove_loaders.capture.builder import CaptureBuilder
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.crawl.options import CrawlOptions, crawl_options
-from sitegrove_loaders.errors import SitegroveWarning, SourceError
+from sitegrove_loaders.credentials import without_secrets
+from sitegrove_loaders.errors import SitegroveError, SitegroveWarning, SourceError
 from sitegrove_loaders.parse.pool import ParsePool
-from sitegrove_loaders.parse.selectors import compile_selector
+from sitegrove_loaders.plurals import counted
 from sitegrove_loaders.records import Origin, ParseOptions, Progress
 from sitegrove_loaders.sources import SourceOptions, read_source, seed_urls
+
+_CRAWL_OPTIONS = ("include", "exclude", "allow", "subdomains", "max_depth", "render")  # remembered
+_SHARE_BEHIND_A_KNOWN_WALL = 0.9  # of its pages, to which a site that always has one may shrink
 
 
 def analyze(
@@ -58,31 +82,60 @@ def analyze(
     located, crawl = locate(source), crawl_options(crawl)
     name = default_name(located, scope or base_url) if site is None else site
     check_site_name(name)
-    options = recall(name, corrections, trail_selector, text_selector)
-    chosen = choose_settings(settings or {})
-    _fail_early(options, chosen, progress)
+    given = SourceOptions(base_url, scope, as_of, crawl.max_pages, columns or {}, since)
+    memory, before = _recall(name, progress)
+    if site is None and before and isinstance(located, str):
+        check_same_address(before, memory.recipe.source, located)
+    options = {option: getattr(crawl, option) for option in _CRAWL_OPTIONS} | {
+        "source": source_of(located),
+        "base_url": base_url and without_secrets(base_url),
+        "scope": scope and without_secrets(scope),
+        "columns": dict(columns or {}),
+        "ignore_parameters": tuple(one_or_many(ignore_parameters)),
+        "text_selector": text_selector,
+        "trail_selector": trail_selector,
+    }
+    earlier, memory = memory.recipe, with_corrections(with_options(memory, options), corrections)
+    chosen = choose_settings(settings or {}, _remembered_settings(memory))
+    memory = with_settings(memory, settings or {}, chosen)
+    recipe = memory.recipe
+    if repeated := [o for o in set_options(recipe) if not options[o]] + list(earlier.settings):
+        progress(f"Repeating {', '.join(repeated)}: see `sitegrove recipe`.")
+    _fail_early(recipe, chosen)
 
-    ignored = tuple(one_or_many(ignore_parameters))
-    parsing = ParseOptions(options.text_selector or None, options.trail_selector or None, ignored)
-    whole = SourceOptions(base_url, scope, as_of, crawl.max_pages, columns or {}, since)
-    *past, reading = readings_of(name, located, whole, every, progress)
+    parsing = ParseOptions(
+        recipe.text_selector or None, recipe.trail_selector or None, recipe.ignore_parameters
+    )
+    walk = replace(crawl, **{option: getattr(recipe, option) for option in _CRAWL_OPTIONS})
+    whole = replace(
+        given,
+        base_url=base_url or recipe.base_url or None,
+        scope=scope or recipe.scope or None,
+        columns=recipe.columns,
+    )
+    *past, newest = readings_of(name, located, whole, every, progress)
+
+    def check_name(capture: Capture) -> None:
+        if site is None and before:
+            check_same_site(before, earlier.source, recipe.source, capture.origin)
+
     with ParsePool(parsing, workers) as pool:
         for period in past:
             try:
-                capture = _capture(name, located, crawl, period, pool, progress)
+                capture = _capture(name, located, walk, period, pool, progress)
             except SourceError as error:  # the later periods may well have pages
                 warnings.warn(f"No snapshot of {period.as_of}: {error}", SitegroveWarning, 2)
                 continue
-            with open_store(progress) as store:
-                _publish(store, name, capture, chosen, options, None, progress)
-        capture = _capture(name, located, crawl, reading, pool, progress)
-    with open_store(progress) as store:
-        summary = _publish(store, name, capture, chosen, options, None, progress)
-    if capture.origin.kind == "crawl":  # until now, the same command would replay the journal
-        from sitegrove_loaders.crawl.journal import close_journal
-
-        close_journal(journal_folder(name))
-    for flag in _idle_flags(capture.origin, crawl, reading):
+            check_name(capture)
+            _publish(name, capture, chosen, memory, progress)
+        capture = _capture(name, located, walk, newest, pool, progress)
+    check_name(capture)
+    if refusal := before and _refusal(before, capture):
+        _close_journal(name, capture)  # or the next run would be told of the same wall
+        raise SitegroveError(refusal)
+    summary = _publish(name, capture, chosen, memory, progress)
+    _close_journal(name, capture)
+    for flag in _idle_flags(capture.origin, crawl, given):
         message = f"{flag} had no effect, since the source is of the kind {capture.origin.kind!r}."
         warnings.warn(message, SitegroveWarning, stacklevel=2)
     return summary
@@ -95,28 +148,98 @@ def reanalyze(
     settings: Mapping[str, object] | None = None,
     progress: Progress = silent,
 ) -> Summary:
-    """Analyse a stored site again from the graph alone. Settings not given stay as they were."""
+    """Analyse a stored site again from the graph alone, and write only the results that differ.
+
+    Settings that are not given stay as they were.
+    """
     with open_store(progress) as store:
         progress(f"Reading {site}")
-        old = store.read(site)
-        options = recall(site, corrections)
-        if corrections is None and not options.corrections_file:
-            options = replace(options, corrections=old.analysis.corrections)
-        chosen = choose_settings(settings or {}, old.analysis.settings)
-        return _publish(store, site, old.capture, chosen, options, old.id, progress)
+        revision = store.revision(site)
+        memory = with_corrections(stored_memory(store, site), corrections)
+        chosen = choose_settings(settings or {}, _remembered_settings(memory, revision.settings))
+        memory = with_settings(memory, settings or {}, chosen)
+        progress(f"Analysing {len(revision.capture.pages):,} pages")
+        analysis = _analysis(revision.capture, chosen, memory, revision.stages)
+        progress("Writing what has changed")
+        snapshot = revision.publish(analysis, memory)
+    mark_stored(site)
+    return summarize(snapshot, store.connection.browser_url)
 
 
-def _fail_early(options: Remembered, settings: Settings, progress: Progress) -> None:
+def _recall(name: str, progress: Progress) -> tuple[Memory, SnapshotInfo | None]:
+    """What a site remembers, and its current snapshot."""
+    if (
+        not configured_connection()
+        and not (server.Instance().folder / "data" / "databases").is_dir()
+    ):
+        server.launch(progress)  # a new server holds nothing, and may start during the crawl
+        return stored_memory(None, name), None
+    with open_store(progress) as store:
+        entries = stored_entries(store.database, name)
+        return stored_memory(store, name), entries[0].info if entries else None
+
+
+def _remembered_settings(memory: Memory, base: Settings | None = None) -> Settings:
+    try:
+        values = msgspec.to_builtins(base or Settings()) | memory.recipe.settings
+        return msgspec.convert(values, Settings)
+    except msgspec.ValidationError as error:
+        raise SitegroveError(f"The site's recipe has a bad setting: {error}.") from error
+
+
+def _fail_early(recipe: Recipe, settings: Settings) -> None:
     """Raise now whatever would otherwise be raised after a crawl of hours."""
-    for selector in filter(None, (options.text_selector, options.trail_selector)):
+    from sitegrove_loaders.parse.selectors import compile_selector
+
+    for selector in filter(None, (recipe.text_selector, recipe.trail_selector)):
         compile_selector(selector)
-    read_corrections(options.corrections)
-    if configured_connection():
-        with open_store():
-            pass
-    else:
-        server.launch(progress)
     load_model(settings.model, settings.encoder)
+
+
+def _refusal(before: SnapshotInfo, capture: Capture) -> str | None:
+    """Why a run that met a wall or an outage must not take the place of the current snapshot."""
+    origin, pages = capture.origin, before.pages + (before.omitted or 0)
+    least = pages * _SHARE_BEHIND_A_KNOWN_WALL if before.blocked else pages
+    if not origin.blocked or origin.taken_at < before.taken_at or len(capture.pages) >= least:
+        return None
+    return (
+        f"This run got {counted(len(capture.pages), 'page')} where {before.site} has {pages:,}, "
+        f"so nothing was stored: {origin.blocked.rstrip('.')}. Try again later, --exclude what is "
+        "closed for good, or store it under another --site."
+    )
+
+
+def _publish(
+    name: str, capture: Capture, settings: Settings, memory: Memory, progress: Progress
+) -> Summary:
+    with open_store(progress) as store, store.draft(name, capture) as draft:
+        progress(f"Analysing {len(capture.pages):,} pages")
+        analysis = _analysis(capture, settings, memory, None)
+        progress(f"Loading {len(capture.pages):,} pages and {len(capture.links):,} links")
+        snapshot = draft.publish(analysis, memory)
+    mark_stored(name)
+    if not draft.current:
+        message = f"{name} has a later snapshot, so this one is kept as a past one."
+        warnings.warn(message, SitegroveWarning, stacklevel=3)
+    return summarize(snapshot, store.connection.browser_url)
+
+
+def _analysis(
+    capture: Capture, settings: Settings, memory: Memory, kept: Stages | None
+) -> Analysis:
+    corrections = checked_corrections(memory)
+    analysis = analyze_capture(capture, settings, corrections, kept)
+    for problem in analysis.problems:
+        warnings.warn(reworded(problem, memory, corrections), SitegroveWarning, stacklevel=3)
+    return analysis
+
+
+def _close_journal(name: str, capture: Capture) -> None:
+    """Until now, the same command would replay the journal."""
+    if capture.origin.kind == "crawl":
+        from sitegrove_loaders.crawl.journal import close_journal
+
+        close_journal(journal_folder(name))
 
 
 def _idle_flags(origin: Origin, crawl: CrawlOptions, reading: SourceOptions) -> list[str]:
@@ -159,24 +282,3 @@ def _capture(
         origin = read_source(located, reading, pool, builder.add, progress)
     progress(f"Linking {len(builder):,} pages")
     return builder.finish(origin)
-
-
-def _publish(
-    store: Store,
-    name: str,
-    capture: Capture,
-    settings: Settings,
-    options: Remembered,
-    replaces: str | None,
-    progress: Progress,
-) -> Summary:
-    with store.draft(name, capture) as draft:
-        progress(f"Analysing {len(capture.pages):,} pages")
-        analysis = analyze_capture(capture, settings, options.corrections)
-        progress(f"Loading {len(capture.pages):,} pages and {len(capture.links):,} links")
-        snapshot = draft.publish(analysis, replaces)
-    remember(name, options)
-    past = f"{name} has a later snapshot, so this one is kept as a past one."
-    for problem in (*analysis.problems, *([] if draft.current else [past])):
-        warnings.warn(problem, SitegroveWarning, stacklevel=3)
-    return summarize(snapshot, store.connection.browser_url)

@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 
 from sitegrove.api.arguments import typed_path
 from sitegrove.api.connect import open_store, silent
+from sitegrove.api.recipe import stored_memory
 from sitegrove.api.sites import SnapshotRow, snapshot_rows
 from sitegrove.destination import Destination
 from sitegrove.results import Snapshot
 from sitegrove.store import SnapshotInfo, UnknownSiteError, check_site_name
-from sitegrove.store.backup import FORMAT, Manifest, check_backup, read_backup, write_backup
-from sitegrove.store.catalog import site_entries
+from sitegrove.store.backup import (
+    FORMAT,
+    Manifest,
+    check_backup,
+    read_backed_up_memory,
+    read_backup,
+    write_backup,
+)
+from sitegrove.store.catalog import read_whole, site_entries
 from sitegrove.store.draft import open_draft
+from sitegrove.store.reading import read_exactly
 from sitegrove_loaders.errors import SitegroveError
 from sitegrove_loaders.records import Progress
 
@@ -33,10 +43,10 @@ def backup(site: str, output: str | Path, *, progress: Progress = silent) -> lis
 
         def read(info: SnapshotInfo) -> Snapshot:
             progress(f"Saving the snapshot of {info.taken_at}.")
-            return store.read(site, info.id)
+            return read_whole(store.database, site, info.id, partial(read_exactly, store.database))
 
         with destination, destination.open() as stream:
-            write_backup(stream, manifest, map(read, snapshots))
+            write_backup(stream, manifest, stored_memory(store, site), map(read, snapshots))
     return snapshot_rows(snapshots)
 
 
@@ -58,8 +68,10 @@ def restore(
             present = set()
         missing = [id_ for id_ in manifest.snapshots if id_ not in present]
         for id_ in missing:
-            capture, analysis = read_backup(path, id_)
+            capture, analysis = read_backup(path, manifest, id_)
             progress(f"Loading the snapshot of {capture.origin.taken_at}.")
+            is_first = not present and id_ == missing[0]  # else the site has a recipe of its own
+            memory = read_backed_up_memory(path, manifest, analysis) if is_first else None
             with open_draft(store.database, name, capture, (id_, manifest.snapshots[id_])) as draft:
-                draft.publish(analysis)
+                draft.publish(analysis, memory)
         return snapshot_rows(info for info in store.snapshots(name) if info.id in missing)

@@ -27,7 +27,7 @@ def silent(line: str) -> None:
 @contextmanager
 def open_store(progress: Progress = _LOG.info) -> Iterator[Store]:
     """`progress` hears of the private server's start, which takes a while."""
-    with Store(configured_connection() or ensure_running(progress)) as store:
+    with Store(configured_connection() or ensure_running(progress), progress) as store:
         yield store
 
 

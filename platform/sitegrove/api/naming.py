@@ -9,9 +9,11 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from sitegrove.api.arguments import one_or_many, typed_path
+from sitegrove.store import SnapshotInfo
 from sitegrove_loaders.credentials import without_secrets
 from sitegrove_loaders.errors import SourceError
-from sitegrove_loaders.urls import folder_of, normalize
+from sitegrove_loaders.records import Origin
+from sitegrove_loaders.urls import folder_of, host_of, in_scope, normalize
 
 Source = str | os.PathLike[str]
 _NAME_LENGTH = 100
@@ -44,15 +46,57 @@ def locate(source: Source | Sequence[Source]) -> str | list[Path]:
 
 
 def default_name(located: str | Sequence[Path], address: str | None = None) -> str:
-    """The host and folder of the site's address if one is given, else the file's name.
-
-    A last step without a suffix counts as a folder, so that /docs and /blog are two sites.
-    """
+    """The host and folder of the site's address if one is given, else the file's name."""
     url = located if isinstance(located, str) else address
     if url and (url := normalize(url if "://" in url else f"http://{url}")):
-        path = url.partition("?")[0]
-        folder = folder_of(path) if _PAGE_SUFFIX.search(path, path.index("/", 8)) else path
-        name = unquote(folder).partition("://")[2].strip("/").removeprefix("www.")
+        name = _address_name(url)
     else:
         name = _FILE_SUFFIXES.sub("", Path(located[0]).resolve().name)
     return re.sub(r"[^\w.]+", "-", name).strip("-")[:_NAME_LENGTH] or "site"
+
+
+def source_of(located: str | Sequence[Path]) -> tuple[str, ...]:
+    """How a site's recipe names its source."""
+    if isinstance(located, str):
+        return (without_secrets(located).partition("?")[0],)
+    return tuple(os.fsencode(path.resolve()).decode(errors="replace") for path in located)
+
+
+def check_same_address(stored: SnapshotInfo, earlier: Sequence[str], url: str) -> None:
+    """Refuse a default name that another address has, before hours are spent on a crawl."""
+    if earlier and _SCHEME.match(earlier[0]) and _address_name(earlier[0]) != _address_name(url):
+        raise _taken(stored, earlier)
+
+
+def check_same_site(
+    stored: SnapshotInfo, earlier: Sequence[str], source: Sequence[str], origin: Origin
+) -> None:
+    """Refuse a default name that another site has. Their hosts tell, or else their folders."""
+    hosts = [host_of(root).removeprefix("www.") for root in (stored.root, origin.root)]
+    if any(host.endswith(".invalid") for host in hosts):  # a mirror that does not know its own
+        is_same = tuple(earlier) == tuple(source) if earlier else stored.location == origin.location
+    elif _SCHEME.match(source[0]) and stored.source == "crawl":
+        is_same = True  # the same start URL, wherever that leads now
+    else:
+        is_same = hosts[0] == hosts[1] and (
+            in_scope(origin.scope, stored.root)
+            or _address_name(stored.root) == _address_name(origin.root)
+            or _address_name(origin.root).startswith(f"{_address_name(stored.root)}/")
+        )
+    if not is_same:
+        raise _taken(stored, earlier)
+
+
+def _taken(stored: SnapshotInfo, earlier: Sequence[str]) -> SourceError:
+    return SourceError(
+        f"The name {stored.site!r} belongs to {stored.root}, which was read from "
+        f"{earlier[0] if earlier else stored.location}. Give another name with --site, "
+        "or that one if this is the same site."
+    )
+
+
+def _address_name(url: str) -> str:
+    """A last step without a suffix counts as a folder, so that /docs and /blog are two sites."""
+    path = (normalize(url) or url).partition("?")[0]
+    folder = folder_of(path) if _PAGE_SUFFIX.search(path, path.find("/", 8)) else path
+    return unquote(folder).partition("://")[2].strip("/").removeprefix("www.")

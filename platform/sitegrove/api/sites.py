@@ -42,7 +42,7 @@ def sites() -> list[SnapshotRow]:
 
 
 def delete(site: str) -> None:
-    """Remove a site with all its snapshots, journals and remembered options."""
+    """Remove a site with all its snapshots, journals, recipe and corrections."""
     folder = site_folder(site)
     with open_store() as store:
         try:

@@ -8,6 +8,7 @@ from sitegrove.api.connect import open_store
 from sitegrove.api.sites import SnapshotRow, snapshot_rows
 from sitegrove.home import journal_folder
 from sitegrove.store import SnapshotInfo, Store, UnknownSiteError
+from sitegrove.store.purge import surplus
 from sitegrove_loaders.crawl.journal import journal_size, prune_journals
 from sitegrove_loaders.errors import SitegroveError
 
@@ -36,7 +37,7 @@ def snapshots(site: str | None = None) -> list[Holding]:
 def prune(site: str | None = None, *, keep: int = 1, keep_journals: int = 1) -> list[Holding]:
     """Remove all but the newest snapshots and journals of one site, or of each.
 
-    Returns what was removed.
+    The last snapshot that is not partial stays too. Returns what was removed.
     """
     if keep < 1 or keep_journals < 0:
         raise SitegroveError("Keep at least 1 snapshot, and 0 or more journals.")
@@ -44,11 +45,18 @@ def prune(site: str | None = None, *, keep: int = 1, keep_journals: int = 1) -> 
         return [
             Holding(
                 site=name,
-                snapshots=snapshot_rows(_snapshots(store, name) and store.prune(name, keep)[::-1]),
+                snapshots=snapshot_rows(_snapshots(store, name) and store.prune(name, keep)),
                 journal_bytes=prune_journals(journal_folder(name), keep_journals),
             )
             for name in _names(store, site)
         ]
+
+
+def prunable(site: str | None = None, *, keep: int = 1) -> list[SnapshotRow]:
+    """The snapshots that `prune` would remove."""
+    with open_store() as store:
+        kept = (_snapshots(store, name) for name in _names(store, site))
+        return snapshot_rows(info for each in kept for info in surplus(each, max(keep, 1)))
 
 
 def _names(store: Store, site: str | None) -> list[str]:

@@ -64,14 +64,17 @@ def prune(
     keep_journals: Annotated[int, typer.Option(metavar="N", help="Journals to keep.")] = 1,
     yes: YesOption = False,
 ) -> None:
-    """Remove all but the newest snapshots and journals.
+    """Remove old snapshots and journals. The last whole snapshot always stays.
 
     Example: sitegrove prune docs --keep 2 --yes
     """
     from rich.filesize import decimal
 
-    from sitegrove.api.snapshots import prune
+    from sitegrove.api.snapshots import prunable, prune
 
+    for info in prunable(name, keep=keep):
+        pages = counted(info["pages"], "page")
+        say(f"To remove: {info['site']} {info['id']} of {info['taken_at']}, {pages}", error=True)
     if not yes:
         sites = "every site" if name is None else repr(name)
         confirm(f"prune {sites} to {counted(keep, 'snapshot')}")

@@ -60,17 +60,16 @@ def subsites(name: SiteArgument, as_json: JsonOption = False) -> None:
 
     Example: sitegrove subsites portal
     """
-    from sitegrove.api.connect import read_site
-    from sitegrove.output.summary import summarize
+    from sitegrove.api.structure import split_of
 
-    summary = summarize(read_site(name))
+    info, rows = split_of(name)
     if as_json:
-        print_json(summary["subsites"])
-    elif summary["subsites"]:
-        print_table(summary["subsites"])
-        say(f"{summary['outside_subsites']:,} pages are outside every sub-site.")
+        print_json(rows)
+    elif rows:
+        print_table(rows)
+        say(f"{info.pages - sum(row['pages'] for row in rows):,} pages are outside every sub-site.")
     else:
-        verdict = ", ".join(filter(None, (summary["verdict"], summary["domain"])))
+        verdict = ", ".join(filter(None, (info.verdict, info.domain)))
         say(f"{name} has no sub-sites. Its verdict is {verdict}.")
 
 

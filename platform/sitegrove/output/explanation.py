@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TypedDict
+from collections.abc import Mapping
+from typing import Any, TypedDict
 
 from sitegrove.analysis.logical_tree import EVIDENCE
-from sitegrove.output.outline import top_domain
-from sitegrove.output.trail import Step, trail_steps
-from sitegrove.results import Snapshot
+from sitegrove.output.trail import Step
 from sitegrove.results.corrections import CORRECTED
 
 EVIDENCE_WORDS = {**EVIDENCE, CORRECTED: "set in the corrections file"}
@@ -31,25 +30,25 @@ class Explanation(TypedDict):
     subsite: str | None  # the URL of its root
 
 
-def explain_page(snapshot: Snapshot, page: int) -> Explanation:
-    pages, analysis = snapshot.capture.pages, snapshot.analysis
-    tree, subjects, trail = analysis.tree, analysis.subjects, analysis.trails[page]
-    parent, runner_up = int(tree.parent[page]), int(tree.runner_up[page])
-    above = 0 if parent < 0 else int(analysis.sections.section[parent])
+def explain_page(page: Mapping[str, Any]) -> Explanation:
+    """From the page's properties, with those of its CHILD_OF relationship."""
+    evidence = page["evidence"] or []
+    steps = zip(page["trail_names"] or (), page["trail_urls"] or (), strict=False)
     return Explanation(
-        url=pages[page].url,
-        title=pages[page].head.title,
-        role=analysis.roles[page].value,
-        path=[*analysis.sections.path(above), *tree.groups.get(page, ())],
-        parent=None if parent < 0 else pages[parent].url,
-        parent_title=None if parent < 0 else pages[parent].head.title,
-        confidence=None if parent < 0 else round(float(tree.confidence[page]), 3),
-        evidence=list(tree.evidence[page]),
-        reasons=[EVIDENCE_WORDS.get(code, code) for code in tree.evidence[page]],
-        runner_up=None if runner_up < 0 else pages[runner_up].url,
-        runner_up_title=None if runner_up < 0 else pages[runner_up].head.title,
-        unlinked=bool(tree.unlinked[page]),
-        trail=trail_steps(trail),
-        domain=top_domain(subjects.domains, subjects.merged[page]),
-        subsite=next((pages[s.root].url for s in subjects.subsites if page in s.pages), None),
+        url=page["url"],
+        title=page["title"],
+        role=page["role"],
+        path=page["path"],
+        parent=page["parent"],
+        parent_title=page["parent_title"],
+        confidence=page["parent"]
+        and round(1.0 if page["confidence"] is None else page["confidence"], 3),
+        evidence=evidence,
+        reasons=[EVIDENCE_WORDS.get(code, code) for code in evidence],
+        runner_up=page["runner_up"],
+        runner_up_title=page["runner_up_title"],
+        unlinked=page["unlinked"],
+        trail=[Step(name=name, url=url or None) for name, url in steps],
+        domain=page["domain"],
+        subsite=page["subsite"],
     )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
@@ -13,6 +12,7 @@ from sitegrove.analysis.trees import children_of, subtree_sizes
 from sitegrove.analysis.verdict import judge
 from sitegrove.results import Snapshot
 from sitegrove.results.arrays import Floats, Ints
+from sitegrove.results.subjects import top_columns
 
 
 class TreeRow(TypedDict):
@@ -48,8 +48,8 @@ class SubSiteRow(TypedDict):
 
 def top_domain(domains: Sequence[str], scores: Floats) -> str | None:
     """The domain that scores highest; None for a tie, or if nothing scores."""
-    leaders = np.flatnonzero(scores == scores.max())
-    return domains[leaders[0]] if len(leaders) == 1 and scores[leaders[0]] > 0 else None
+    [top] = top_columns(scores[None]).tolist()
+    return None if top < 0 else domains[top]
 
 
 def tree_rows(snapshot: Snapshot, depth: int | None, pages: bool) -> list[TreeRow]:
@@ -64,7 +64,7 @@ def tree_rows(snapshot: Snapshot, depth: int | None, pages: bool) -> list[TreeRo
         parent = np.array([section.parent for section in sections], dtype=np.int32)
         sizes, scores = [section.pages for section in sections], analysis.section_scores
     rows = []
-    for node, level in _outline(parent, sizes, depth):
+    for node, level in reading_order(parent, sizes, depth):
         section = section_at.get(node) if pages else node
         page = node if pages else sections[node].center
         above = parent[node] if pages else sections[parent[node]].page
@@ -85,24 +85,6 @@ def tree_rows(snapshot: Snapshot, depth: int | None, pages: bool) -> list[TreeRo
     return rows
 
 
-def topic_rows(snapshot: Snapshot, depth: int | None) -> list[TopicRow]:
-    topics = snapshot.analysis.forest.topics
-    filed = Counter(topic for _, topic in snapshot.analysis.forest.filed)
-    parent = np.array([topic.parent for topic in topics], dtype=np.int32)
-    return [
-        TopicRow(
-            id=n,
-            name=topics[n].name,
-            url=topics[n].url,
-            parent=topics[n].parent if level else None,
-            depth=level,
-            source=topics[n].source,
-            pages=filed[n],
-        )
-        for n, level in _outline(parent, subtree_sizes(parent).tolist(), depth)
-    ]
-
-
 def subsite_rows(snapshot: Snapshot) -> list[SubSiteRow]:
     pages = snapshot.capture.pages
     titles = {section.center: section.title for section in snapshot.analysis.sections.sections}
@@ -119,7 +101,9 @@ def subsite_rows(snapshot: Snapshot) -> list[SubSiteRow]:
     ]
 
 
-def _outline(parent: Ints, sizes: Sequence[int], depth: int | None) -> Iterator[tuple[int, int]]:
+def reading_order(
+    parent: Ints, sizes: Sequence[int], depth: int | None
+) -> Iterator[tuple[int, int]]:
     """(node, level) in reading order."""
 
     def to_stack(nodes: list[int], level: int) -> list[tuple[int, int]]:

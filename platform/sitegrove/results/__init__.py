@@ -2,20 +2,44 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from sitegrove.results.arrays import Floats, Ints
 from sitegrove.results.structure import LogicalTree, Metrics, PageTree, Role, Sections
-from sitegrove.results.subjects import Subjects
+from sitegrove.results.subjects import PageScores, Subjects
+from sitegrove.results.symptoms import Symptoms
 from sitegrove.results.topics import Forest, Trails
 from sitegrove.settings import Settings
 from sitegrove_loaders.capture.facts import Capture
 
 
 @dataclass(frozen=True, eq=False)
+class Inferred:
+    """The structure that the facts suggest, before any correction."""
+
+    trails: Trails
+    first_page: Ints
+    page_tree: PageTree
+    tree: LogicalTree
+    roles: tuple[Role, ...]
+    forest: Forest
+    metrics: Metrics
+    symptoms: Symptoms
+
+
+@dataclass(frozen=True, eq=False)
+class Stages:
+    """What the slow stages found. It is kept so that a correction need not repeat them."""
+
+    inputs: tuple[str, str]  # a digest of what each of the two depends on
+    inferred: Inferred
+    scores: PageScores
+
+
+@dataclass(frozen=True, eq=False)
 class Analysis:
-    """Every result for one capture. Pages go by their numbers in it."""
+    """Every result for one capture. Pages go by their numbers in it, once `omitted` are out."""
 
     settings: Settings
     trails: Trails
@@ -27,8 +51,12 @@ class Analysis:
     forest: Forest
     subjects: Subjects
     metrics: Metrics
-    corrections: str = ""  # the text of the corrections file that was applied
+    corrections: str = ""  # those that were given, one a line
     problems: tuple[str, ...] = ()  # corrections that did not fit the site
+    symptoms: Symptoms | None = None
+    tags: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    omitted: tuple[int, ...] = ()  # the pages that corrections leave out, numbered among all
+    stages: Stages | None = field(default=None, compare=False)  # only `reanalyze` reads them back
 
     @cached_property
     def section_scores(self) -> Floats:
@@ -44,5 +72,5 @@ class Snapshot:
 
     site: str
     id: str
-    capture: Capture
+    capture: Capture  # without the pages that the analysis omits
     analysis: Analysis

@@ -70,3 +70,12 @@ class Subjects:
     section_scores: Floats | None = None  # the weighted mean over each section
     named: Ints | None = None  # the domain that each section's name, or one above, states; or -1
     clear: Flags | None = None  # a page's own vector leaves no doubt
+
+
+def top_columns(scores: Floats) -> Ints:
+    """Each row's top column, or -1 for a tie or no positive score."""
+    if not scores.size:
+        return np.full(len(scores), -1, np.int32)
+    best = scores.max(axis=1, keepdims=True)
+    known = (best[:, 0] > 0) & ((scores == best).sum(axis=1) == 1)
+    return np.where(known, scores.argmax(axis=1), -1).astype(np.int32)

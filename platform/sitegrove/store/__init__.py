@@ -6,7 +6,7 @@ Methods import what they need, so that listing sites does not wait for NumPy.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import TYPE_CHECKING, Any, Self
 
 from sitegrove.connection import Connection
@@ -15,7 +15,9 @@ from sitegrove.store.catalog import (
     UnknownSiteError,
     check_site_name,
     current_entries,
+    read_whole,
     site_entries,
+    stored_entries,
 )
 from sitegrove.store.database import Database, StoreError
 from sitegrove.store.queries import answer
@@ -24,7 +26,10 @@ from sitegrove.store.schema import prepare
 if TYPE_CHECKING:
     from sitegrove.results import Snapshot
     from sitegrove.store.draft import Draft
+    from sitegrove.store.patch import Revision
+    from sitegrove.store.recipe import Memory
     from sitegrove_loaders.capture.facts import Capture
+    from sitegrove_loaders.records import Progress
 
 __all__ = ["SnapshotInfo", "Store", "StoreError", "UnknownSiteError", "check_site_name"]
 
@@ -33,13 +38,18 @@ QUERY_ROWS = 1_000_000
 
 
 class Store:
-    """The sites on one server. Opening it checks the login and the stored format."""
+    """The sites on one server. Opening it migrates them, and finishes interrupted changes."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, progress: Progress = lambda _: None) -> None:
         self.connection = connection
         self.database = Database(connection)
+        self._finished: set[str] = set()  # the sites whose removal this store has finished
         try:
-            prepare(self.database)
+            if prepare(self.database, progress):
+                from sitegrove.store.purge import finish_interrupted
+
+                with suppress(StoreError):  # if it cannot be done, only that site must suffer
+                    self._finished = finish_interrupted(self.database)
         except BaseException:
             self.close()
             raise
@@ -63,7 +73,31 @@ class Store:
         """The snapshot with an id, or the current one. Without `texts`, each text is empty."""
         from sitegrove.store.reading import read_snapshot
 
-        return read_snapshot(self.database, name, snapshot, texts)
+        return read_whole(
+            self.database, name, snapshot, lambda entry: read_snapshot(self.database, entry, texts)
+        )
+
+    def revision(self, name: str) -> Revision:
+        """Start to analyse the current snapshot again. Nothing changes until that is published."""
+        from sitegrove.store.patch import Revision
+
+        return read_whole(self.database, name, None, lambda entry: Revision(self.database, entry))
+
+    def memory(self, name: str) -> Memory | None:
+        """A site's recipe and corrections, if it has any."""
+        from sitegrove.store.recipe import read_memory
+
+        stored_entries(self.database, name)  # a change that is under way ends first
+        return read_memory(self.database, name)
+
+    def remember(self, name: str, memory: Memory) -> None:
+        """Replace a stored site's recipe, and analyse nothing."""
+        from sitegrove.store.owner import Owner
+        from sitegrove.store.recipe import memory_steps
+        from sitegrove.store.steps import change
+
+        with Owner() as owner:
+            change(self.database, name, "patch", owner, lambda _: [], memory_steps(name, memory))
 
     def sites(self) -> list[SnapshotInfo]:
         """Each site's current snapshot, in name order."""
@@ -78,7 +112,7 @@ class Store:
         return self._remove(name, keep=0)
 
     def prune(self, name: str, keep: int) -> list[SnapshotInfo]:
-        """Remove all but the newest `keep` snapshots of a site, and return those removed."""
+        """Remove all but the newest `keep` snapshots and the last whole one. Returns those."""
         if keep < 1:
             raise StoreError("Keep at least one snapshot. `sitegrove delete` removes a site.")
         return self._remove(name, keep)
@@ -109,6 +143,6 @@ class Store:
     def _remove(self, name: str, keep: int) -> list[SnapshotInfo]:
         from sitegrove.store.purge import purge_abandoned, remove_snapshots
 
-        if name not in purge_abandoned(self.database):  # else a killed removal is run again
+        if name not in purge_abandoned(self.database) | self._finished:  # else it is run again
             site_entries(self.database, name)
         return remove_snapshots(self.database, name, keep)

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import time
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
+from typing import TypeVar
 
 from sitegrove.store.database import Database, Row, StoreError, Transaction, run
+
+_T = TypeVar("_T")
 
 MAX_NAME_LENGTH = 500
 _READS, _PAUSE_SECONDS = 20, 0.05
@@ -15,6 +19,10 @@ _READS, _PAUSE_SECONDS = 20, 0.05
 
 class UnknownSiteError(StoreError):
     """No site is stored under a name."""
+
+
+class DamagedError(StoreError):
+    """A snapshot lacks a part, or has been edited into something that cannot be."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,8 @@ class SnapshotInfo:
     model: str
     bytes: int  # an estimate of the space that it takes in Neo4j
     current: bool
+    blocked: str | None = None  # the wall or outage that the run met
+    omitted: int | None = None  # pages that corrections leave out, beside `pages`
 
 
 @dataclass(frozen=True)
@@ -46,6 +56,16 @@ class Entry:
     serial: int
     rank: int  # orders the snapshots of a site that were taken at the same time
     searched: int  # how many of its texts are in the full-text index
+    properties: Row  # of its node
+
+    @property
+    def all_pages(self) -> int:
+        return self.info.pages + (self.info.omitted or 0)
+
+    @property
+    def state(self) -> tuple[int, int, bool]:
+        """It differs after any change that a reader could notice."""
+        return self.serial, self.properties.get("revision", 0), self.info.current
 
 
 def check_site_name(name: str) -> None:
@@ -84,9 +104,25 @@ def find_entry(database: Database, name: str, snapshot: str | None) -> Entry:
     raise StoreError(f"{name!r} has no snapshot {snapshot!r}. `sitegrove snapshots` lists them.")
 
 
-def lock_site(transaction: Transaction, name: str) -> list[Entry]:
-    """A site's snapshots, newest first, which no one else can change until the commit."""
-    run(transaction, "write/lock_site", site=name)
+def read_whole(
+    database: Database, name: str, snapshot: str | None, read: Callable[[Entry], _T]
+) -> _T:
+    """Reads are not isolated, so one counts only if the snapshot is the same after it."""
+    entry = find_entry(database, name, snapshot)
+    while True:
+        before = entry.state
+        try:
+            found = read(entry)
+        except DamagedError:
+            if (entry := find_entry(database, name, snapshot)).state == before:
+                raise
+        else:
+            if (entry := find_entry(database, name, snapshot)).state == before:
+                return found
+
+
+def locked_entries(transaction: Transaction, name: str) -> list[Entry]:
+    """The snapshots of a site that the transaction has locked, newest first."""
     return _entries(run(transaction, "read/snapshots", site=name))
 
 
@@ -94,6 +130,12 @@ def _read_between_switches(database: Database, statement: str, **parameters: str
     """Neo4j lets a read see half of a commit, so read until each site has one current snapshot."""
     for _ in range(_READS):
         rows = database.read(statement, **parameters)
+        while pending := {row["site"] for row in rows if row["pending"]}:
+            from sitegrove.store.steps import finish  # seldom needed, and slow to import
+
+            for site in pending:
+                finish(database, site)
+            rows = database.read(statement, **parameters)
         entries = _entries(rows)
         if sum(entry.info.current for entry in entries) == len({row["site"] for row in rows}):
             break
@@ -108,4 +150,4 @@ def _entries(rows: list[Row]) -> list[Entry]:
 def _entry(row: Row) -> Entry:
     stored = row["snapshot"] | {"current": row["current"]}
     info = SnapshotInfo(**{field.name: stored.get(field.name) for field in fields(SnapshotInfo)})
-    return Entry(info, stored["serial"], stored["rank"], stored.get("searched", 0))
+    return Entry(info, stored["serial"], stored["rank"], stored.get("searched", 0), stored)

@@ -18,9 +18,11 @@ _T = TypeVar("_T")
 _CHUNK_BYTES = 4 << 20  # before compression
 
 
-def pack_chunks(value: object, take: Callable[[bytes], None]) -> None:
-    with io.BufferedWriter(_Compressor(take), _CHUNK_BYTES) as stream:
+def pack_chunks(value: object) -> list[bytes]:
+    chunks: list[bytes] = []
+    with io.BufferedWriter(_Compressor(chunks.append), _CHUNK_BYTES) as stream:
         pack(value, stream)
+    return chunks
 
 
 def unpack_chunks(kind: type[_T], chunks: Iterator[bytes]) -> _T:

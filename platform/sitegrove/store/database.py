@@ -27,7 +27,8 @@ _TOO_OLD = "sitegrove needs Neo4j 5.26 or later."
 _LARGER_HEAP = ": run `sitegrove server stop`, and set SITEGROVE_SERVER_HEAP, such as to 4g"
 _ANSWER_SECONDS = 3.5
 _PRIVATE_ANSWER_SECONDS = 60.0  # it is known to be up, and only ever slow
-_RETRY_SECONDS = 4.0
+_RETRY_SECONDS = 30.0  # rides out a cluster's election
+_PRIVATE_RETRY_SECONDS = 4.0  # it never comes back by itself, so only deadlocks are worth a retry
 
 # Without a handler, logging prints the driver's retries over our own messages.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -49,7 +50,8 @@ def start(transaction: Transaction, name: str, parameters: Row) -> neo4j.Result:
     quiet = {n: _Unprinted(v) if isinstance(v, list) else v for n, v in parameters.items()}
     # Each load upsets the statistics, and planning anew costs more than most statements do.
     # Index hints keep the first plan right at every size.
-    return transaction.run(f"CYPHER 5 replan=skip\n{statement(name)}", quiet)
+    cypher = statement(name).replace(":TYPES]", f":{'|'.join(parameters.get('types') or '_')}]")
+    return transaction.run(f"CYPHER 5 replan=skip\n{cypher}", quiet)
 
 
 def run(transaction: Transaction, name: str, /, **parameters: object) -> list[Row]:
@@ -73,7 +75,9 @@ class Database:
             self._driver = neo4j.GraphDatabase.driver(
                 connection.uri,
                 auth=(connection.username, connection.password),
-                max_transaction_retry_time=_RETRY_SECONDS,
+                max_transaction_retry_time=(
+                    _PRIVATE_RETRY_SECONDS if self.is_private else _RETRY_SECONDS
+                ),
                 initial_retry_delay=0.1,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,

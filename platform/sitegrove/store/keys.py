@@ -21,8 +21,12 @@ class Block(IntEnum):
     SUBSITE = 6
     DOMAIN = 7
     TEXT = 8
-    CAPTURE_PACK = 9
+    CAPTURE_PACK = 9  # these two only in format 1
     ANALYSIS_PACK = 10
+    PRIVATE_FACTS = 11
+    PRIVATE_RESULTS = 12
+    STAGES = 13
+    STEP = 14
 
 
 def first_key(serial: int, block: Block) -> int:

@@ -53,7 +53,8 @@ def hold(transaction: Transaction, serial: int, token: str) -> None:
         )
 
 
-def has_died(token: str, idle_seconds: int) -> bool:
+def has_died(token: str, idle_seconds: float) -> bool:
+    """A run from another home cannot be asked, so its silence decides."""
     if not re.fullmatch(r"\w+", token) or not _lock_file(token).exists():
         return idle_seconds > _ABANDONED_SECONDS
     try:

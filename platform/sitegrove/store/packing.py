@@ -1,4 +1,4 @@
-"""A Capture or an Analysis as bytes, exactly, led by its type hints.
+"""A value as bytes, exactly, led by its type hints.
 
 A pack is a NumPy `.npy` record of the number of arrays, a record of each array, and then a
 MessagePack document in which their numbers stand for them. Fields go by name, so a field that
@@ -7,6 +7,7 @@ is added with a default needs no new format.
 
 from __future__ import annotations
 
+from tokenize import TokenError
 from typing import IO, Any, TypeVar
 
 import msgspec
@@ -17,7 +18,7 @@ from numpy.typing import NDArray
 _T = TypeVar("_T")
 
 # What reading a cut or altered pack raises.
-DAMAGE = (ValueError, EOFError, IndexError, TypeError, msgspec.DecodeError)
+DAMAGE = (ValueError, EOFError, IndexError, TypeError, SyntaxError, TokenError, msgspec.DecodeError)
 
 
 def pack(value: object, stream: IO[bytes]) -> None:

@@ -4,23 +4,37 @@ from __future__ import annotations
 
 from sitegrove.store.database import Database, StoreError, Transaction
 from sitegrove_cypher import statement
+from sitegrove_loaders.records import Progress
 
-FORMAT = 1
+FORMAT = 2
 _SET_UP_TRIES = 4
 
 
-def prepare(database: Database) -> None:
-    """Check the format of a database, or set up one that sitegrove has not used."""
+def prepare(database: Database, progress: Progress) -> bool:
+    """Set a database up or migrate it, if need be. Returns whether some change is unfinished."""
     if not (rows := database.read("schema/format")):
-        _set_up(database)
-    elif (found := rows[0]["format"]) != FORMAT:
+        _create_indexes(database)
+        database.write("schema/set_format", format=FORMAT)
+        return False
+    if (found := rows[0]["format"]) > FORMAT:
         raise StoreError(
             f"This database holds sites in format {found}, and this sitegrove knows only "
             f"format {FORMAT}. Upgrade sitegrove."
         )
+    if found < FORMAT or rows[0]["migrating"]:
+        from sitegrove.store.migration import migrate_sites
+
+        progress(
+            f"Migrating the database to format {FORMAT}. If this is stopped, it goes on later."
+        )
+        _create_indexes(database)
+        database.write("schema/migrate", format=FORMAT, migrating=True)
+        migrate_sites(database, progress)
+        database.write("schema/migrate", format=FORMAT, migrating=None)
+    return bool(rows[0]["unfinished"])
 
 
-def _set_up(database: Database) -> None:
+def _create_indexes(database: Database) -> None:
     def create(transaction: Transaction) -> None:
         for command in statement("schema/indexes").split(";\n"):
             transaction.run(command).consume()
@@ -34,5 +48,5 @@ def _set_up(database: Database) -> None:
         except StoreError:
             if not tries_left:
                 raise
-    database.read("schema/await_index", name="sitegrove_key")
-    database.write("schema/set_format", format=FORMAT)
+    for name in ("sitegrove_key", "sitegrove_correction_site"):
+        database.read("schema/await_index", name=name)

@@ -101,7 +101,7 @@ def _required(words: str) -> list[list[str]]:
 
 def _index(database: Database, entry: Entry, progress: Progress) -> None:
     """Index what earlier searches have not."""
-    first, total = first_key(entry.serial, Block.PAGE), entry.info.pages
+    first, total = first_key(entry.serial, Block.PAGE), entry.all_pages
 
     def index_from(transaction: Transaction, done: int) -> None:
         end = min(total, done + _INDEXED_AT_ONCE)

@@ -38,15 +38,15 @@ def apply_corrections(
     tree: LogicalTree,
     roles: tuple[Role, ...],
     corrections: Sequence[Correction],
-    first_page: Ints | None = None,
-    domains: Sequence[str] = (),
+    first_page: Ints,
+    domains: Sequence[str],
 ) -> Corrected:
     """Apply each correction that fits the site, and report the others."""
-    firsts = np.arange(len(roles), dtype=np.int32) if first_page is None else first_page.copy()
+    firsts = first_page.copy()
     problems: dict[int, str] = {}
     matched: defaultdict[Verb, list[tuple[Correction, list[int]]]] = defaultdict(list)
     for correction in corrections:
-        if correction.verb in (Verb.OMIT, Verb.DISMISS):  # the facts and the audit obey these
+        if correction.verb in (Verb.OMIT, Verb.DISMISS):  # see `omitted_pages` and the audit
             continue
         if pages := _pages(capture, correction, firsts):
             matched[correction.verb].append((correction, pages))
@@ -86,10 +86,29 @@ def apply_corrections(
         placed=frozenset(moved | groups.keys()),
         subjects=_subjects(corrected, matched[Verb.SUBJECT], domains, problems),
         tags=_tags(matched[Verb.TAG]),
-        problems=tuple(
-            f"Corrections, line {n}: {problems[n]}; left out." for n in sorted(problems)
-        ),
+        problems=_worded(problems),
     )
+
+
+def omitted_pages(
+    capture: Capture, corrections: Sequence[Correction]
+) -> tuple[tuple[int, ...], tuple[str, ...]]:
+    """The pages to leave out before anything is inferred, and the lines that name none."""
+    omitted: set[int] = set()
+    problems = {}
+    for correction in (c for c in corrections if c.verb is Verb.OMIT):
+        page = find_page(capture, correction.page)
+        pages = match_pages(capture, correction.page) if page is None else [page]
+        omitted.update(pages)
+        if not pages:
+            problems[correction.line] = f"no page matches {correction.page}"
+        elif pages == [capture.root]:
+            problems[correction.line] = "the site needs its home page"
+    return tuple(sorted(omitted - {capture.root})), _worded(problems)
+
+
+def _worded(problems: Mapping[int, str]) -> tuple[str, ...]:
+    return tuple(f"Corrections, line {n}: {problems[n]}; left out." for n in sorted(problems))
 
 
 def _pages(capture: Capture, correction: Correction, first_page: Ints) -> list[int]:

@@ -1,74 +1,70 @@
-"""A Capture as the nodes and relationships that analysts query."""
+"""A capture's links and redirects as relationships. They are too many for the table of columns."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain, count
+from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sitegrove.store.batches import (
-    Batch,
-    Place,
-    Relationship,
-    node_batches,
-    page_batches,
-    relationship_batches,
-)
-from sitegrove.store.database import Row
+from sitegrove.store.batches import Batch, Place, Relationship, relationship_batches
+from sitegrove.store.derived import hosts
 from sitegrove.store.keys import Block
-from sitegrove_loaders.capture.facts import Capture, PageFacts, Rows
+from sitegrove_loaders.capture.facts import Capture, Rows
 from sitegrove_loaders.kinds import Kind
 from sitegrove_loaders.records import Region
+from sitegrove_loaders.urls import host_of
 
+KINDS = [kind.name for kind in Kind]
+POSITIONS = [region.name.lower() for region in Region]
+TYPES = {False: "LINKS_TO", True: "NAV_TO"}  # by whether it is a template link
+PROPERTIES = ("kind", "count", "anchor", "position", "nofollow", "via", "urls", "counts")
 _LINKS = 20_000
-_KINDS = [kind.name for kind in Kind]
-_POSITIONS = [region.name.lower() for region in Region]
-_TYPES = {False: "LINKS_TO", True: "NAV_TO"}  # by whether it is a template link
 
 
-class FactRows:
-    """The batches that write a capture."""
+def address_keys(place: Place, capture: Capture) -> NDArray[np.int64]:
+    """The key of the node that stands for each of the capture's addresses."""
+    numbers = {name: number for number, name in enumerate(hosts(capture))}
+    outside = [numbers[host_of(url)] for url in capture.outside]
+    return np.concatenate(
+        [
+            place.first(Block.PAGE) + np.arange(len(capture.pages), dtype=np.int64),
+            place.first(Block.RESOURCE) + np.arange(len(capture.resources), dtype=np.int64),
+            place.first(Block.HOST) + np.array(outside, dtype=np.int64),
+        ]
+    )
+
+
+def check_links(capture: Capture) -> None:
+    """Raise ValueError if a link of a capture that comes from a file leads nowhere."""
+    sizes = {
+        "source": len(capture.pages),
+        "target": len(capture.addresses),
+        "via": len(capture.addresses),
+        "anchor": len(capture.anchors),
+        "region": len(POSITIONS),
+    }
+    for rows in (capture.links, capture.occurrences):
+        if any(rows[name].max(initial=0) >= size for name, size in sizes.items()):
+            raise ValueError("A link leads nowhere.")
+    if any(resource.redirects_to >= sizes["target"] for resource in capture.resources):
+        raise ValueError("A redirect leads nowhere.")
+
+
+class LinkBatches:
+    """The batches that join a capture's nodes."""
 
     def __init__(self, place: Place, capture: Capture) -> None:
         self._place, self._capture = place, capture
         self._inside = len(capture.pages) + len(capture.resources)
-        self._redirected = {r.url for r in capture.resources if r.redirects_to >= 0 and r.status}
-        hosts = [_host(url) for url in capture.outside]
-        self._hosts = {name: number for number, name in enumerate(sorted(set(hosts)))}
-        # The key of the node that stands for each of the capture's addresses.
-        self._keys = np.concatenate(
-            [
-                place.first(Block.PAGE) + np.arange(len(capture.pages), dtype=np.int64),
-                place.first(Block.RESOURCE) + np.arange(len(capture.resources), dtype=np.int64),
-                place.first(Block.HOST) + np.array([self._hosts[h] for h in hosts], dtype=np.int64),
-            ]
-        )
+        self._keys = address_keys(place, capture)
 
     def __iter__(self) -> Iterator[Batch]:
-        capture, place = self._capture, self._place
-        resources = (
-            {
-                "url": resource.url,
-                "state": resource.state.value,
-                "reason": resource.reason,
-                "status": resource.status,
-                "in_sitemap": resource.in_sitemap,
-            }
-            for resource in capture.resources
-        )
-        hosts = ({"name": name} for name in self._hosts)
-        links = capture.links
-        link_counts = np.zeros((len(capture.pages), len(Kind)), dtype=np.int64)
-        np.add.at(link_counts, (links["source"], links["kind"]), links["count"])
-        pages = place.keyed(Block.PAGE, map(self._page, capture.pages, link_counts.tolist()))
-        yield from page_batches(zip(pages, count(place.first(Block.TEXT)), capture.texts))
-        yield from node_batches(
-            chain(place.keyed(Block.RESOURCE, resources), place.keyed(Block.HOST, hosts))
-        )
+        links = self._capture.links
         outward = links["target"] >= self._inside
         marked = links["nofollow"] | (links["via"] >= 0)
-        for template, type_ in _TYPES.items():
+        for template, type_ in TYPES.items():
             plain = np.flatnonzero(~outward & ~marked & (links["template"] == template))
             for start in range(0, len(plain), _LINKS):
                 yield self._plain_links(links[plain[start : start + _LINKS]], type_)
@@ -80,32 +76,6 @@ class FactRows:
             )
         )
 
-    def _page(self, page: PageFacts, link_counts: list[int]) -> Row:
-        head = page.head
-        optional = {
-            "language": page.language,
-            "content_hash": page.content_hash,
-            "captured_at": page.captured_at,
-            "aliases": page.aliases,
-            "canonical": head.canonical and self._respell(head.canonical),
-            "hreflangs": [language for language, _ in head.alternates],
-            "hreflang_urls": [self._respell(url) for _, url in head.alternates],
-        }
-        return {
-            "url": page.url,
-            "title": head.title,
-            "words": page.words,
-            "link_counts": link_counts,
-            "in_sitemap": page.in_sitemap,
-            "noindex": head.noindex,
-            **{name: value for name, value in optional.items() if value},
-        }
-
-    def _respell(self, url: str) -> str:
-        """A page's own URL for another spelling of it, so that Cypher can join on equality."""
-        page = None if url in self._redirected else self._capture.find(url)
-        return url if page is None else self._capture.pages[page].url
-
     def _plain_links(self, links: Rows, type_: str) -> Batch:
         ends, places = np.unique(np.append(links["source"], links["target"]), return_inverse=True)
         anchors, anchor_places = np.unique(links["anchor"], return_inverse=True)
@@ -116,9 +86,9 @@ class FactRows:
             "targets": places[len(links) :].tolist(),
             "counts": links["count"].tolist(),
             "kinds": links["kind"].tolist(),
-            "kind_names": _KINDS,
+            "kind_names": KINDS,
             "positions": links["region"].tolist(),
-            "position_names": _POSITIONS,
+            "position_names": POSITIONS,
             "anchors": anchor_places.tolist(),
             "anchor_texts": [self._capture.anchors[anchor] for anchor in anchors.tolist()],
         }
@@ -127,8 +97,8 @@ class FactRows:
     def _relationship(self, link: dict[str, int]) -> Relationship:
         properties = {
             "count": link["count"],
-            "kind": _KINDS[link["kind"]],
-            "position": _POSITIONS[link["region"]],
+            "kind": KINDS[link["kind"]],
+            "position": POSITIONS[link["region"]],
             "anchor": self._capture.anchors[link["anchor"]],
         }
         if link["nofollow"]:
@@ -136,7 +106,7 @@ class FactRows:
         if link["via"] >= 0:
             properties["via"] = self._capture.addresses[link["via"]]
         source, target = int(self._keys[link["source"]]), int(self._keys[link["target"]])
-        return source, target, _TYPES[bool(link["template"])], properties
+        return source, target, TYPES[bool(link["template"])], properties
 
     def _outward_links(self, links: Rows) -> Iterator[Relationship]:
         """A page's links to one host share a relationship, if they differ only in address."""
@@ -161,10 +131,6 @@ class FactRows:
             if (target := resource.redirects_to) >= 0:
                 properties = {"url": capture.addresses[target]} if target >= self._inside else {}
                 yield key, int(self._keys[target]), "REDIRECTS_TO", properties
-
-
-def _host(url: str) -> str:
-    return url.partition("://")[2].partition("/")[0]
 
 
 def _each(links: Rows) -> Iterator[dict[str, int]]:

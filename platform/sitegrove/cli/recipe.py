@@ -1,0 +1,40 @@
+"""`recipe`."""
+
+from typing import Annotated
+
+import typer
+
+from sitegrove.cli.console import JsonOption, SiteArgument, print_json, say
+
+app = typer.Typer()
+
+
+@app.command()
+def recipe(
+    name: SiteArgument,
+    forget: Annotated[
+        list[str] | None,
+        typer.Option(metavar="OPTION", help="First drop this option or setting."),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show the options, settings and corrections that a site's next analysis repeats.
+
+    Example: sitegrove recipe docs --forget exclude
+    """
+    from sitegrove.api.recipe import recipe
+
+    kept = recipe(name, forget=forget or ())
+    if as_json:
+        print_json(kept)
+        return
+    groups = {
+        "Source": kept["source"],
+        "Options": [f"{option}: {value}" for option, value in kept["options"].items()],
+        "Settings": [f"{setting}={value}" for setting, value in kept["settings"].items()],
+        "File": [kept["corrections_file"]] if kept["corrections_file"] else [],
+        "Corrections": kept["corrections"],
+    }
+    for label, lines in groups.items():
+        for number, line in enumerate(lines or ["none"] * (label != "File")):
+            say(f"{'' if number else label:<13}{line}")
