@@ -127,6 +127,11 @@ def provide_wget() -> None:
         from_conda_forge("wget", "m2-wget" if os.name == "nt" else "wget")
 
 
+def provide_npm() -> None:
+    if not shutil.which("npm") and not apt_install("npm"):
+        from_conda_forge("npm", "nodejs")
+
+
 def has_server(*names: str) -> bool:
     folders = [os.environ["PATH"], "/usr/sbin", str(TOOLS / "nginx" / "usr" / "sbin")]
     return any(shutil.which(name, path=os.pathsep.join(folders)) for name in names)
@@ -165,6 +170,7 @@ def main(arguments: list[str]) -> int:
         install("[dev]")
         provide_chromium()
         provide_wget()
+        provide_npm()
         provide_web_servers()
         os.chdir(REPOSITORY)
         return hand_over("pytest", "-n", "2", "--dist", "loadfile", *arguments[1:])

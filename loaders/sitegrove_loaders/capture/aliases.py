@@ -8,7 +8,7 @@ from dataclasses import replace
 from sitegrove_loaders.capture.addresses import Addresses, Seen
 from sitegrove_loaders.capture.facts import PageFacts
 from sitegrove_loaders.records import Head, Origin, Trail
-from sitegrove_loaders.urls import twin_key, without_index_file
+from sitegrove_loaders.urls import browser_address, twin_key, without_index_file
 
 
 def with_aliases(
@@ -64,6 +64,8 @@ def _fullest_trails(own: Head, copies: Iterable[Head]) -> tuple[Trail, ...]:
 
 def _spelling_of_answer(head: Head, url: str, seen: Seen) -> str:
     """The canonical address, if it differs in spelling alone and nothing says that it fails."""
+    if (with_route := browser_address(url)) != url:
+        return with_route
     named = head.canonical
     if not named or named == url or named in seen.redirects or named in seen.misses:
         return url

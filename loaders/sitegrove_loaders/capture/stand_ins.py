@@ -128,7 +128,7 @@ class _Judge:
         for page in sorted(self._suspects, key=lambda page: len(self._site.urls[page])):
             cause, sure = self._suspects[page]
             if self._is_announced(page, cause):
-                path = self._site.urls[page].partition("?")[0]
+                path = twin_key(self._site.urls[page].partition("?")[0])
                 if page in forms and path in kept_forms and self._paths_like(page) == {path}:
                     yield page, cause, "the sign-in form again"
                 kept_forms.update([path] if page in forms else [])
@@ -205,7 +205,8 @@ class _Judge:
 
     def _is_notice(self, page: int) -> bool:
         signs = self._signs[page]
-        return signs.size <= words.MOST_TEXT and not self._site.links.targets(page)
+        is_dead_end = not self._site.links.targets(page) and bool(self._anchors(page))
+        return signs.size <= words.MOST_TEXT and is_dead_end
 
     def _leads_on(self, page: int) -> bool:
         site = self._site

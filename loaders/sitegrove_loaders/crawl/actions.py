@@ -33,6 +33,7 @@ _POINTS = {
 }
 _LONGEST_COMMAND = 40  # characters
 _MOST_WORDS = 5
+_TITLE_WORDS = 4
 _FEW_SIBLINGS = 3  # a tool has few neighbours that are no tools, and a manual's page has many
 
 _SUFFIX = re.compile(r"\.(?:s?html?|php\d?|aspx?|ashx|jspa?|do|action|cgi|pl|cfm|json|js)$", re.I)
@@ -160,11 +161,13 @@ def _acting_verb(url: str, address: _Address, evidence: Evidence, logged_in: boo
     labels = [_command(_ASIDE.sub("", anchor)) for anchor in evidence.anchors]
     labelled = any(label.points >= _HANDLE or label.leaves for label in labels)
     doubt = address.writing + address.static
+    # Buttons have short labels. A long one is a title, as of a parliament's `/vote?id=5`.
+    is_titled = any(len(text.split()) >= _TITLE_WORDS for text in evidence.anchors) and not labelled
 
     def points_for(command: _Command) -> int:
         if command.leaves and logged_in:
             return _LOG_OUT + 1
-        points = command.points + (logged_in and command.points >= _HANDLE)
+        points = command.points + (logged_in and command.points >= _HANDLE and not address.writing)
         return points + evidence.nofollow + _WITH_BASKET * (command.basket or address.basket)
 
     for text, command, place, in_path in address.verbs:
@@ -174,12 +177,17 @@ def _acting_verb(url: str, address: _Address, evidence: Evidence, logged_in: boo
         # A page that is named for a verb is also linked by that verb.
         telling = place or (command.points == _LOG_OUT and not address.writing)
         said = bool(telling) and labelled and command.points >= _HANDLE
-        if points_for(command) + place + said - (doubt if in_path else 0) >= _ACTS:
+        against = doubt + 2 * (is_titled and command.points <= _HANDLE) if in_path else 0
+        if points_for(command) + place + said - against >= _ACTS:
             return text
 
     # Any other label, even a picture, shows that the address is a page.
     if labels and all(label.points or (label.leaves and logged_in) for label in labels):
-        has_query = "?" in url
+        # In `?tag=remove` the label names a thing, and gives no order.
+        values = (pair.partition("=")[2] for pair in _PAIRS.split(url.partition("?")[2]))
+        has_query = "?" in url and squeeze(evidence.anchors[0]) not in map(
+            squeeze, map(unquote, values)
+        )
         leaves = logged_in and (labels[0].leaves or labels[0].points == _LOG_OUT)
         points = points_for(labels[0]) + has_query - doubt
         if (has_query or evidence.nofollow or leaves) and points >= _ACTS:
@@ -194,7 +202,7 @@ def _read(url: str) -> _Address:
     pairs = [unquote_plus(pair).partition("=")[::2] for pair in _PAIRS.split(query) if pair]
     has_id = any(_ID.fullmatch(value) or is_token(value) for _, value in pairs)
     dated = bool(_DATE_FOLDER.search(path))
-    verbs = [*_verbs_in_path(steps, has_id, dated), *_verbs_in_query(pairs)]
+    verbs = [*_verbs_in_path(steps, has_id, dated), *_verbs_in_query(pairs, has_id)]
     parts = [*steps, *(part for _, value in pairs for part in _PARTS.split(value))]
     basket = bool(verbs) and any(_command(part).basket for part in parts)
     folders = set(map(str.lower, steps[:-1]))
@@ -212,15 +220,15 @@ def _verbs_in_path(steps: list[str], has_id: bool, dated: bool) -> Iterator[_Ver
         if not (command.points or command.leaves):
             continue
         before, after = steps[n - 1] if n else "", steps[n + 1 :]
-        if _ID.fullmatch(before) and not dated and not after:
+        if not after and (has_id or (_ID.fullmatch(before) and not dated)):
             yield _Verb(step, command, _AS_ORDER, True)
-        elif (has_id and not after) or any(map(_ID.fullmatch, after[:2])):
+        elif any(map(_ID.fullmatch, after[:2])):
             yield _Verb(step, command, _AS_ARGUMENT, True)
         elif not after or _command(before).basket:  # otherwise it is only a folder's name
             yield _Verb(step, command, 0, True)
 
 
-def _verbs_in_query(pairs: list[tuple[str, str]]) -> Iterator[_Verb]:
+def _verbs_in_query(pairs: list[tuple[str, str]], has_id: bool) -> Iterator[_Verb]:
     for name, value in pairs:
         if (command := _command(name)).points:
             yield _Verb(name, command, _AS_ARGUMENT)
@@ -232,8 +240,10 @@ def _verbs_in_query(pairs: list[tuple[str, str]]) -> Iterator[_Verb]:
             parts += value.split("_")[:1] + value.split("_")[-1:]  # as in `delete_invoice`
             found = ((part, _command(part)) for part in parts)
             yield from (_Verb(part, c, _AS_ORDER) for part, c in found if c.points or c.leaves)
-        else:  # it may hold a route, as in `?q=node/7/delete` or `?page=logout`
+        elif parts[1:]:  # it may hold a route, as in `?q=node/7/delete`
             yield from _verbs_in_path(parts, has_id=False, dated=False)
+        elif (command := _command(value)).points >= (_CHANGE if has_id else _LOG_OUT):
+            yield _Verb(value, command, _AS_ARGUMENT)  # `?page=logout`, but no search for a verb
 
 
 def _is_nonce(name: str, value: str) -> bool:

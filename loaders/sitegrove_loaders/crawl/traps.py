@@ -49,7 +49,7 @@ class Form(Enum):
 
 
 _REPEATS = (Form.REPEAT, Form.SESSION)
-_ALWAYS_BINDING = (Form.VIEW, *_REPEATS)
+_ALWAYS_BINDING = (Form.VIEW, Form.FILTERS, *_REPEATS)
 
 
 @dataclass(eq=False, slots=True)

@@ -12,6 +12,7 @@ from lxml import etree
 from sitegrove_loaders.parse.document import Element
 from sitegrove_loaders.parse.suspicion import suspect
 from sitegrove_loaders.records import Head, Link, Response, Signs
+from sitegrove_loaders.urls import local_part
 from sitegrove_loaders.words.folding import without_numbers
 
 _MOST_PICTURES = 200
@@ -53,10 +54,10 @@ def _looks(
     url: str, title: str, text: str, links: Sequence[Link], pictures: tuple[int, ...]
 ) -> int:
     """An error page may repeat the address, and show the time or a request's id."""
-    shown = "\n".join([text, *[link.anchor for link in links]])
-    path = url[url.index("/", 8) :].partition("?")[0]
+    path = local_part(url).partition("?")[0]
     for echo in {path, unquote(path)} - {"/"}:
-        title, shown = title.replace(echo, ""), shown.replace(echo, "")
+        title, text = title.replace(echo, ""), text.replace(echo, "")
+    shown = "\n".join([text, *[link.anchor for link in links]])
     return zlib.crc32(without_numbers(shown), zlib.crc32(repr((title, pictures)).encode()))
 
 

@@ -68,6 +68,10 @@ def analyze(
         list[str] | None,
         Option(help="Fetch no URL that matches.", metavar="REGEX"),
     ] = None,
+    allow: Annotated[
+        list[str] | None,
+        Option(help="Fetch URLs that match, though they seem to act or repeat.", metavar="REGEX"),
+    ] = None,
     subdomains: Annotated[bool, Option("--subdomains", help="Crawl subdomains too.")] = False,
     user_agent: UserAgent = DEFAULTS.user_agent,
     header: Annotated[
@@ -131,6 +135,7 @@ def analyze(
         concurrency=concurrency,
         include=tuple(include or ()),
         exclude=tuple(exclude or ()),
+        allow=tuple(allow or ()),
         subdomains=subdomains,
         user_agent=user_agent,
         headers=tuple(header or ()),
