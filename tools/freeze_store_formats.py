@@ -21,7 +21,7 @@ SITE = "frozen-sample"
 def main() -> None:
     sys.path.insert(0, str(TESTS))
     from store.graphs import dump
-    from store.sample import load
+    from store.sample import MEMORY, load
 
     folder = TESTS / "store" / "formats"
     folder.mkdir(exist_ok=True)
@@ -29,6 +29,7 @@ def main() -> None:
         load(store, SITE, "2024-01-01T10:00:00Z")
         try:
             load(store, SITE)
+            store.remember(SITE, MEMORY)
             backup(SITE, folder / f"backup-{BACKUP_FORMAT}.sitegrove")
             graph = dump(store, SITE)
         finally:

@@ -1,4 +1,4 @@
-"""The corrections file and a site's remembered options, as format 1 wrote them.
+"""The corrections file in each format, and the options that format 1 remembered in a file.
 
 The fixtures never change. docs/architecture.md says where those of the other formats are.
 """
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from sitegrove.api.remembered import Remembered, recall, remember
+from sitegrove.api.recipe import checked_corrections, stored_memory, with_corrections
 from sitegrove.home import site_folder
 from sitegrove.results.corrections import read_corrections
 from sitegrove_loaders.errors import SitegroveError, SitegroveWarning
@@ -24,8 +24,22 @@ def options_file(tmp_path, monkeypatch):
     return folder / "options.json"
 
 
+def imported(file):
+    return checked_corrections(with_corrections(stored_memory(None, "Shop"), file))
+
+
+def test_corrections_of_format_2_open_whole():
+    assert [(c.line, c.verb, c.page, c.value) for c in imported(FROZEN / "corrections-2.txt")] == [
+        (2, "section", "/tea/*", "Drinks > Hot"),
+        (3, "subject", "/jam/", "food"),
+        (4, "tag", "/jam/*", "Top #1"),
+        (5, "omit", "/drafts/*", ""),
+        (6, "dismiss", "/old.html", "orphan"),
+    ]
+
+
 def test_corrections_of_format_1_open_whole():
-    corrections = read_corrections(recall("Shop", FROZEN / "corrections-1.txt").corrections)
+    corrections = imported(FROZEN / "corrections-1.txt")
     assert [(c.line, c.verb, c.page, c.value) for c in corrections] == [
         (4, "parent", "/guides/old-*.html", "/archive/"),
         (5, "role", "https://site.test/glossary.html", "reference"),
@@ -43,11 +57,11 @@ def test_newer_corrections_are_refused_before_their_lines_are_judged():
 def test_options_of_format_1_open_whole(options_file):
     options_file.write_bytes((FROZEN / "options-1.json").read_bytes())
     with pytest.warns(SitegroveWarning, match="its last corrections are used"):
-        options = recall("Shop", None)
-    assert options == Remembered(1, "nav.crumbs", "//main", "/gone/fixes.txt", "\nname /shop/ 商店")
-    options_file.unlink()
-    remember("Shop", options)
-    assert options_file.read_bytes() == (FROZEN / "options-1.json").read_bytes().strip()
+        memory = with_corrections(stored_memory(None, "Shop"), None)
+    recipe = memory.recipe
+    assert (recipe.trail_selector, recipe.text_selector) == ("nav.crumbs", "//main")
+    assert recipe.corrections_file == "/gone/fixes.txt"
+    assert [(c.line, str(c)) for c in checked_corrections(memory)] == [(2, "name /shop/ 商店")]
 
 
 @pytest.mark.parametrize(
@@ -62,4 +76,4 @@ def test_options_of_format_1_open_whole(options_file):
 def test_newer_or_damaged_options_are_refused(options_file, stored, message):
     options_file.write_bytes(stored)
     with pytest.raises(SitegroveError, match=message):
-        recall("Shop", None)
+        stored_memory(None, "Shop")

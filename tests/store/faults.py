@@ -3,27 +3,33 @@
 import os
 import subprocess
 import sys
+import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psutil
 
+from sitegrove.store import database
+from sitegrove.store.database import Database
 from sketch import html
 from store.relay import relay_to
 
 # A limit on the size of files fails writes as a full disk does, and needs no privilege.
 CAN_LIMIT_FILES = hasattr(psutil, "RLIMIT_FSIZE")
 IN_PURGE = "write/withdraw write/purge_nodes"  # its own purge, not one of another test's draft
+IN_STEPS = "write/begin_change write/lock_site"  # after the first of a change's transactions
+SMALL_STEPS = "from sitegrove.store import steps; steps.BUDGET = 4; "
 THREE_PAGES = {"/": html("Home", "a.html", "b.html"), "/a.html": html("A"), "/b.html": html("B")}
 
 
 @contextmanager
-def paused(connection, statements, *arguments):
+def paused(connection, statements, *arguments, in_steps=False):
     """The running command, held at the last of some statements, and the event that frees it."""
+    program = f"{SMALL_STEPS * in_steps}from sitegrove.cli import main; main()"
     with (
         relay_to(connection, statements.split()) as relay,
         subprocess.Popen(
-            [sys.executable, "-c", "from sitegrove.cli import main; main()", *map(str, arguments)],
+            [sys.executable, "-c", program, *map(str, arguments)],
             env=os.environ | relay.environment,
             stderr=subprocess.PIPE,
             text=True,
@@ -36,6 +42,44 @@ def paused(connection, statements, *arguments):
         finally:
             command.kill()
             command.wait()
+
+
+class Killed(BaseException):
+    """Stands for the end of the process."""
+
+
+@contextmanager
+def killed_before(monkeypatch, number, statements):
+    """Let this thread die before the nth transaction that runs one of some statements.
+
+    Yields a list, which gets an item if it came to that.
+    """
+    transact, start, thread = Database.transact, database.start, threading.current_thread()
+    seen, deaths = [], []
+
+    def counting(self, work):
+        def watched(transaction):
+            ran.clear()
+            outcome = work(transaction)
+            if ran and threading.current_thread() is thread:
+                seen.append(None)
+                if len(seen) > number:
+                    deaths.append(None)
+                    raise Killed
+            return outcome
+
+        return transact(self, watched)
+
+    def noting(transaction, name, parameters):
+        if name in statements.split():
+            ran.append(name)
+        return start(transaction, name, parameters)
+
+    ran = []
+    with monkeypatch.context() as patch, suppress(Killed):
+        patch.setattr(Database, "transact", counting)
+        patch.setattr(database, "start", noting)
+        yield deaths
 
 
 def soon(condition):

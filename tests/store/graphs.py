@@ -57,6 +57,16 @@ def dump(store, name):
     return {"nodes": nodes, "relationships": sorted(relationships, key=repr)}
 
 
+def lasting(graph):
+    """A dump without what differs between two ways of storing the same snapshots."""
+    for _, properties in graph["nodes"]:
+        for name in ("stored_at", "bytes", "revision", "recipe"):
+            properties.pop(name, None)
+        if isinstance(properties.get("body"), dict):
+            del properties["body"]
+    return graph
+
+
 def plant(store, name, graph):
     """Write a dump, as the version that made it would have."""
     reserve = """MATCH (f:SitegroveCatalog {entry: 'format'})

@@ -18,12 +18,18 @@ from sitegrove.results.structure import (
 from sitegrove.results.subjects import Subjects, SubSite, Verdict
 from sitegrove.results.topics import Forest, Overruled, Topic
 from sitegrove.settings import Settings
+from sitegrove.store.recipe import CorrectionNode, Memory, Recipe
 from sitegrove_loaders.records import Crumb, Listed, Miss, Redirect, State, Trail
 from sketch import BASE, capture_of, html
 
 AWKWARD = "'}) DETACH DELETE x // $site `\\"
 HOME, LOST, NEWS, NEWS_2, STORY, SPORT, CUP = range(7)
 PATHS = ("/", "/lost", "/news/", "/news/2", "/news/story", "/sport/", "/sport/cup")
+MEMORY = Memory(
+    Recipe(source=(f"{BASE}/",), exclude=("/old/",), settings={"tree": "rules"}),
+    [CorrectionNode("name", "/news/", "Latest", 3, imported=True)],
+    is_new=True,
+)
 
 
 def sample_capture(taken_at="2024-05-01T10:00:00Z"):

@@ -1,6 +1,6 @@
-"""Backups, and the stored formats as they were released."""
+"""Backups."""
 
-import json
+import random
 import zipfile
 from pathlib import Path
 
@@ -9,13 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sitegrove.api.backup import backup, restore
-from sitegrove.api.search import search
 from sitegrove.store import UnknownSiteError
 from sitegrove.store.backup import check_backup, read_backup
-from sitegrove_loaders.errors import SitegroveError, SitegroveWarning
-from sketch import BASE
-from store.graphs import dump, nodes_left, plant, serials
-from store.sample import PATHS, comparable, load
+from sitegrove_loaders.errors import SitegroveError
+from store.graphs import dump, lasting
+from store.sample import comparable, load
 
 FROZEN = Path(__file__).parent / "formats"
 BACKUP, GRAPH = FROZEN / "backup-1.sitegrove", FROZEN / "graph-1.json"
@@ -24,16 +22,6 @@ BACKUP, GRAPH = FROZEN / "backup-1.sitegrove", FROZEN / "graph-1.json"
 def contents(store, name):
     snapshots = [store.read(name, info.id) for info in store.snapshots(name)]
     return [comparable((s.id, s.capture, s.analysis)) for s in snapshots]
-
-
-def lasting(graph):
-    """Without what differs between two loads of the same snapshots."""
-    for _, properties in graph["nodes"]:
-        for name in ("stored_at", "bytes", "settings"):
-            properties.pop(name, None)
-        if isinstance(properties.get("body"), dict):
-            del properties["body"]
-    return graph
 
 
 def rewritten(folder, **members):
@@ -61,31 +49,10 @@ def test_a_restore_adds_only_what_is_missing(store, site_name, tmp_path):
     assert [info.id for info in store.snapshots(site_name)] == [current.id, past.id]
 
 
-def test_the_released_formats_open_whole(store, site_name):
-    frozen = json.loads(GRAPH.read_text(encoding="utf-8"))
-    plant(store, site_name, frozen)
-    restore(BACKUP, site=f"{site_name}-restored")
-    assert contents(store, site_name) == contents(store, f"{site_name}-restored")
-    read = store.read(site_name)
-    assert [page.url for page in read.capture.pages] == [BASE + path for path in PATHS]
-    assert "北京的足球" in read.capture.texts[-1]
-    assert read.analysis.tree.parent.tolist() == [-1, 0, 0, 2, 2, 0, 5]
-    assert lasting(dump(store, f"{site_name}-restored")) == lasting(frozen)
-
-    with pytest.warns(SitegroveWarning, match="partial"):
-        assert [hit["path"] for hit in search(site_name, "足球")] == ["Sport"]
-    newer = load(store, site_name)
-    shown = "MATCH (p:Page {site: $site}) RETURN DISTINCT p.snapshot AS id"
-    assert store.query(shown, {"site": site_name}) == [{"id": newer.id}]
-    before = serials(store, site_name)
-    store.delete(site_name)
-    assert [nodes_left(store, serial) for serial in before] == [0, 0, 0]
-
-
 @pytest.mark.parametrize(
     ("members", "message"),
     [
-        ({"json": '{"format": 2}'}, "format 2.*Upgrade sitegrove"),
+        ({"json": '{"format": 3}'}, "format 3.*Upgrade sitegrove"),
         ({"json": '{"format": 1, "site": "a", "snapshots": {"../a": 1}}'}, "damaged"),
         ({"json": '{"format": 1, "site": "a", "snapshots": {}}'}, "damaged"),
         ({"pack": b"\x80\x04cos\nsystem\n."}, "damaged"),
@@ -110,6 +77,26 @@ def test_damage_to_any_part_is_found_before_a_restore_begins(tmp_path):
             check_backup(tmp_path / "damaged")
 
 
+def test_a_pack_that_is_damaged_under_a_right_checksum_gives_one_line(tmp_path):
+    with zipfile.ZipFile(BACKUP) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    manifest, chance, refused = check_backup(BACKUP), random.Random(1), 0
+    snapshot = next(iter(manifest.snapshots))
+    for _ in range(150):
+        name = f"{snapshot}/{chance.choice(['capture', 'analysis'])}.pack"
+        data = bytearray(members[name])
+        data[chance.randrange(len(data))] = chance.randrange(256)
+        with zipfile.ZipFile(tmp_path / "site", "w") as archive:
+            for member, content in (members | {name: bytes(data)}).items():
+                archive.writestr(member, content)
+        try:
+            read_backup(tmp_path / "site", manifest, snapshot)
+        except SitegroveError as error:
+            assert str(error).endswith("damaged.")
+            refused += 1
+    assert refused > 50
+
+
 def test_a_part_past_the_limit_is_refused_unread(tmp_path):
     with zipfile.ZipFile(BACKUP) as old, zipfile.ZipFile(tmp_path / "large", "w") as new:
         for name in old.namelist():
@@ -132,7 +119,8 @@ def test_a_wrong_path_is_named(stored, tmp_path):
 @given(st.floats(0, 1, exclude_max=True), st.integers(1, 255), st.booleans())
 def test_a_damaged_file_gives_the_same_site_or_a_named_error(tmp_path_factory, share, flip, cut):
     def read(path):
-        return [comparable(read_backup(path, id_)) for id_ in check_backup(path).snapshots]
+        manifest = check_backup(path)
+        return [comparable(read_backup(path, manifest, id_)) for id_ in manifest.snapshots]
 
     data = bytearray(BACKUP.read_bytes())
     place = int(share * len(data))

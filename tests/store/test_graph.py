@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from sitegrove.store import links, model
+from sitegrove.store.labels import LABELS, OMITTED, ROLE_LABELS, SUBSITE_ROOT
+from sitegrove.store.recipe import CorrectionNode
 from sketch import BASE
 from store.graphs import dump
 from store.sample import AWKWARD, load
@@ -138,24 +141,37 @@ def test_cypher_in_names_and_titles_stays_text(store, site_name):
 
 
 def test_the_manual_lists_exactly_what_is_stored(store, stored):
-    model = MANUAL.read_text(encoding="utf-8").partition("## The graph model")[2].split("\n## ")[0]
+    text = MANUAL.read_text(encoding="utf-8").partition("## The graph model")[2].split("\n## ")[0]
     documented, names = defaultdict(set), []
-    for line in model.splitlines():
+    for line in text.splitlines():
         if line.startswith(("| `", "| |")):
             first, second = (re.findall(r"`(\w+)`", cell) for cell in line.split("|")[1:3])
             for name in (names := first or names):
                 documented[name].update(second)
-    past = set(re.findall(r"`(Past[A-Z]\w+)`", model))
 
-    graph, found = dump(store, stored.site), defaultdict(set)
-    colours = {"Center", "Index", "Reference", "SubSiteRoot"}
+    found = defaultdict(set)
+    found["Site"].add("pending")
+    found["Correction"].update(["site", *CorrectionNode.__struct_fields__])
+    found["Correction"].remove("imported")
+    for type_ in links.TYPES.values():
+        found[type_].update(links.PROPERTIES)
+    for table in (*model.FACTS, *model.RESULTS):
+        label = "Snapshot" if table.block is None else LABELS[table.block]
+        found[label].update(name for line in table.properties for name in line.names)
+        for line in table.relationships:
+            found[line.type].update(line.names)
+    # What the sample shows beside the table is the store's own bookkeeping.
+    graph, bare = dump(store, stored.site), {*ROLE_LABELS.values(), SUBSITE_ROOT, OMITTED}
     for labels, properties in graph["nodes"]:
         assert "Sitegrove" in labels
-        for label in labels:
+        for label in set(labels) - bare:
             placed = set() if label == "Snapshot" else {"site", "snapshot"}
-            if not label.startswith("Sitegrove"):
-                found[label] |= set() if label in colours else set(properties) - PRIVATE - placed
+            if not label.startswith(("Sitegrove", "Past")):
+                found[label] |= set(properties) - PRIVATE - placed
     for _, type_, _, properties in graph["relationships"]:
         found[type_].update(properties)
-    assert {label for label in found if label.startswith("Past")} == past
-    assert {name: found[name] for name in found if name not in past} == documented
+    public = {label: {n for n in names if n[0] != "_"} for label, names in found.items()}
+    documented["Site"].remove("recipe")  # the sample has none
+    assert public | {label: set() for label in bare} == documented
+    past = {f"Past{label}" for label in (*LABELS.values(), OMITTED)}
+    assert set(re.findall(r"`(Past[A-Z]\w+)`", text)) == past

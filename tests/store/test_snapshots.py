@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from sitegrove.analysis.run import analyze_capture
+from sitegrove.api.snapshots import prunable
 from sitegrove.home import site_folder
 from sitegrove.results.arrays import Ints
 from sitegrove.settings import Settings
@@ -18,9 +19,10 @@ from sitegrove.store import (
     UnknownSiteError,
     batches,
     catalog,
-    fact_rows,
+    links,
     purge,
     reading,
+    steps,
 )
 from sitegrove.store.chunks import pack_chunks, unpack_chunks
 from sitegrove.store.keys import Block, first_key, snapshot_range
@@ -56,8 +58,8 @@ def test_a_pack_spans_chunks_and_takes_a_field_that_was_added_later():
     class After(Before):
         added: str = "default"
 
-    numbers, chunks = np.arange(2_500_000, dtype=np.int32), []
-    pack_chunks(Before(numbers), chunks.append)
+    numbers = np.arange(2_500_000, dtype=np.int32)
+    chunks = pack_chunks(Before(numbers))
     read = unpack_chunks(After, iter(chunks))
     assert len(chunks) >= 3
     assert np.array_equal(read.numbers, numbers)
@@ -66,16 +68,19 @@ def test_a_pack_spans_chunks_and_takes_a_field_that_was_added_later():
 
 def test_the_size_of_batches_changes_nothing(store, stored, site_name, monkeypatch):
     for module, name in [
-        (batches, "_NODES"),
-        (batches, "_RELATIONSHIPS"),
-        (fact_rows, "_LINKS"),
+        (batches, "WEIGHT"),
+        (steps, "BUDGET"),
+        (links, "_LINKS"),
+        (reading, "_NODES"),
         (reading, "_TEXTS"),
     ]:
         monkeypatch.setattr(module, name, 3)
     monkeypatch.setattr(purge, "_STEPS", [(name, 7) for name, _ in purge._STEPS])
     load(store, site_name, "2024-01-01T10:00:00Z")
     written = load(store, site_name)
-    assert dump(store, site_name)["relationships"] == dump(store, stored.site)["relationships"]
+    small, usual = dump(store, site_name), dump(store, stored.site)
+    assert small["relationships"] == usual["relationships"]
+    assert [labels for labels, _ in small["nodes"]] == [labels for labels, _ in usual["nodes"]]
     assert comparable(store.read(site_name)) == comparable(written)
     before = serials(store, site_name)
     store.delete(site_name)
@@ -89,12 +94,12 @@ def test_a_purge_takes_every_relationship_before_any_node(store, site_name, monk
     count = "MATCH (x:Sitegrove)-[r]->() WHERE $start <= x.key < $end RETURN count(r) AS links"
     left = []
 
-    def steps(relationships, nodes):
+    def watched(relationships, nodes):
         yield relationships[0], 7
         left.extend(execute(store, count, start=start, end=end))
         yield nodes
 
-    monkeypatch.setattr(purge, "_STEPS", steps(*purge._STEPS))
+    monkeypatch.setattr(purge, "_STEPS", watched(*purge._STEPS))
     store.delete(site_name)
     assert left == [{"links": 0}]
 
@@ -133,15 +138,12 @@ def test_the_newest_capture_is_current_whenever_it_is_loaded(store, site_name):
     assert store.read(site_name, late.id).capture.origin.taken_at == OLD
 
 
-def test_a_replacement_takes_the_place_of_its_snapshot(store, site_name):
-    past, current = load(store, site_name), load(store, site_name)
-    before = serials(store, site_name)
-    past = load(store, site_name, replaces=past.id)
-    assert shown(store, site_name) == {current.id: 7}
-    current = load(store, site_name, replaces=current.id)
-    assert [info.id for info in store.snapshots(site_name)] == [current.id, past.id]
-    assert shown(store, site_name) == {current.id: 7}
-    assert [nodes_left(store, serial) for serial in before] == [0, 0]
+def test_prune_spares_the_last_whole_snapshot(store, site_name):
+    older, whole = (load(store, site_name, partial=None) for _ in range(2))
+    cut, current = load(store, site_name), load(store, site_name)
+    assert [row["id"] for row in prunable(site_name)] == [cut.id, older.id]
+    assert [info.id for info in store.prune(site_name, 1)] == [cut.id, older.id]
+    assert [info.id for info in store.snapshots(site_name)] == [current.id, whole.id]
 
 
 def test_runs_on_one_name_at_once_leave_one_whole_current_snapshot(store, site_name):
@@ -244,7 +246,7 @@ def test_no_statement_scans_the_nodes_of_other_sites(store):
                 steps += step.get("children", [])
                 if "Scan" in step["operatorType"]:
                     scans.add(name)
-    assert scans == {"read/drafts", "read/sites"}
+    assert scans == {"read/drafts", "read/pending", "read/sites"}
 
 
 def test_prune_keeps_the_newest_snapshots_and_journals(store, site_name, cli):
@@ -254,7 +256,8 @@ def test_prune_keeps_the_newest_snapshots_and_journals(store, site_name, cli):
         (folder := site_folder(site_name) / "journal" / crawl).mkdir(parents=True)
         (folder / "part.warc.gz").write_bytes(bytes(size))
     assert "journals take 1.2 kB" in cli("snapshots", site_name).stdout
-    assert "--yes" in cli("prune", site_name, check=False).stderr
+    asked = cli("prune", site_name, check=False).stderr
+    assert "--yes" in asked and ids[0] in asked and ids[1] in asked and ids[2] not in asked
     assert "Removed 1 snapshot " in cli("prune", site_name, "--keep", 2, "--yes").stderr
     [left] = json.loads(cli("snapshots", site_name, "--json").stdout)
     assert [info["id"] for info in left["snapshots"]] == [ids[2], ids[1]]

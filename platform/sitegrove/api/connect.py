@@ -27,7 +27,9 @@ def silent(line: str) -> None:
 @contextmanager
 def open_store(progress: Progress = _LOG.info) -> Iterator[Store]:
     """`progress` hears of the private server's start, which takes a while."""
-    with Store(configured_connection() or ensure_running(progress), progress) as store:
+    connection = configured_connection() or ensure_running(progress)
+    # A migration can take minutes, so even a caller who did not ask for progress hears of it.
+    with Store(connection, _LOG.warning if progress == _LOG.info else progress) as store:
         yield store
 
 

@@ -63,6 +63,10 @@ class Entry:
         return self.info.pages + (self.info.omitted or 0)
 
     @property
+    def is_migrated(self) -> bool:
+        return "revision" in self.properties
+
+    @property
     def state(self) -> tuple[int, int, bool]:
         """It differs after any change that a reader could notice."""
         return self.serial, self.properties.get("revision", 0), self.info.current
@@ -109,6 +113,11 @@ def read_whole(
 ) -> _T:
     """Reads are not isolated, so one counts only if the snapshot is the same after it."""
     entry = find_entry(database, name, snapshot)
+    if not entry.is_migrated:  # an older sitegrove was loading it during the migration
+        from sitegrove.store.migration import migrate_site
+
+        migrate_site(database, name, lambda _: None)
+        entry = find_entry(database, name, snapshot)
     while True:
         before = entry.state
         try:

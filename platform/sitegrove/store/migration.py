@@ -21,19 +21,25 @@ from sitegrove.store.reading import Stored, read_bodies
 from sitegrove.store.recipe import memory_steps
 from sitegrove.store.sheets import Sheets, fact_sheets, result_sheets
 from sitegrove_loaders.capture.facts import Capture
+from sitegrove_loaders.plurals import counted
 from sitegrove_loaders.records import Progress
 
 _CHUNKS = 4
 
 
 def migrate_sites(database: Database, progress: Progress) -> None:
-    """A snapshot has a revision once it is migrated. Several runs may be at it."""
-    sites = [entry.info.site for entry in current_entries(database)]
-    for number, site in enumerate(sites, 1):
-        while left := [e for e in stored_entries(database, site) if "revision" not in e.properties]:
-            progress(f"Migrating {site} ({number} of {len(sites)}): {len(left)} snapshots to go")
-            with suppress(OvertakenError):
-                _migrate(database, left[0])
+    for entry in current_entries(database):
+        migrate_site(database, entry.info.site, progress)
+
+
+def migrate_site(database: Database, site: str, progress: Progress) -> None:
+    """Several runs may be at it."""
+    while left := [entry for entry in stored_entries(database, site) if not entry.is_migrated]:
+        progress(
+            f"Migrating {site}: {counted(left[0].info.pages, 'page')} of {left[0].info.taken_at}."
+        )
+        with suppress(OvertakenError):
+            _migrate(database, left[0])
 
 
 def _migrate(database: Database, entry: Entry) -> None:
