@@ -25,7 +25,6 @@ def hop(source, target):
 def test_each_kind_of_evidence_leads_to_a_successor():
     moves = {"/howto/a": "/1", "/howto/b": "/2", "/howto/c": "/3", "/news/x": "/4"}
     texts = {path: prose(f"new {path}") for path in ("/howto/a", "/news/x")}
-    texts["/news/x"] = ""
     texts["/howto/c"] = prose("/howto/c")[:250] + " " + prose("more", 20)
     texts["/howto/1"] = f"{prose('/howto/1')}</p><p>{prose('/howto/2')}"
     paths = [path for path in MORE if path not in ("/news/y", "/z", "/howto/2", "/howto/3")]

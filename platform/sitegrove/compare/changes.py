@@ -74,7 +74,7 @@ def compare(old: Snapshot, new: Snapshot, audits: tuple[Audit, Audit] | None = N
     """The changes from `old` to `new`, which have their texts, in time linear in their size."""
     match = match_snapshots(old, new)
     edits, reparented = find_edits(match), reparented_pages(match)
-    heads = list(head_changes(match))
+    heads = list(head_changes(match, edits))
     fields = [*heads, *_parent_changes(match, reparented), *link_changes(match), *_copies(match)]
     folders = Counter(renaming(match.old.paths[p.old], match.new.paths[p.new]) for p in match.moved)
     touched = {
@@ -109,9 +109,14 @@ def _parent_changes(match: Match, reparented: tuple[Pair, ...]) -> Iterator[Fiel
 
 
 def _copies(match: Match) -> Iterator[FieldChange]:
-    """Pages that now show another. One that did so before has only been seen for what it is."""
+    """Pages that now show another, or no longer do. One may only have been seen for what it is."""
+    if match.is_upgrade:
+        return
+    for page, original in match.were_copies.items():
+        pair = Pair(original, page, Evidence.COPY, 1.0)
+        yield FieldChange(pair, "copy_of", match.old.pages[original].url, None)
     was = {after: before for before, after in match.became.items()}
-    for page, original in () if match.is_upgrade else match.copies.items():
+    for page, original in match.copies.items():
         twin = match.old.pages[was[original]] if original in was else None
         if twin is None or twin.content_hash != match.old.pages[page].content_hash:
             pair = Pair(page, original, Evidence.COPY, 1.0)

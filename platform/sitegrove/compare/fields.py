@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from sitegrove.compare.edits import Edit
 from sitegrove.compare.evidence import Pair
 from sitegrove.compare.match import Match, Place
 from sitegrove.compare.sides import Side
@@ -12,7 +13,7 @@ from sitegrove_loaders.urls import twin_key
 
 Value = str | int | bool | None
 
-_NEW_TEXT = 0.3  # the share of a text that must be new for its language to have changed
+_NEW_TEXT = 0.3  # the share of a text that must be edited for its language to have changed
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,8 +25,9 @@ class FieldChange:
     harms: bool = False  # indexing or structure
 
 
-def head_changes(match: Match) -> Iterator[FieldChange]:
+def head_changes(match: Match, edits: Iterable[Edit]) -> Iterator[FieldChange]:
     """Title, description, indexability, canonical link and language."""
+    edited = {edit.pair: edit for edit in edits}
     for pair in match.pairing.pairs:
         before, after = match.old.pages[pair.old], match.new.pages[pair.new]
         is_same = match.has_same_html(pair)
@@ -41,7 +43,7 @@ def head_changes(match: Match) -> Iterator[FieldChange]:
             yield FieldChange(pair, "indexable", was_indexable, after.indexable, was_indexable)
         if canonical:
             yield canonical
-        if not is_same and _has_other_language(match, pair):
+        if not is_same and _has_other_language(match, pair, edited.get(pair)):
             yield FieldChange(pair, "language", before.language, after.language, harms=True)
 
 
@@ -80,15 +82,17 @@ def _was_indexable(match: Match, pair: Pair, canonical: FieldChange | None) -> b
     return canonical.harms if canonical and canonical.harms else after.indexable
 
 
-def _has_other_language(match: Match, pair: Pair) -> bool:
+def _has_other_language(match: Match, pair: Pair, edit: Edit | None) -> bool:
     """A short or mixed text may be judged otherwise after a small edit, which is no change."""
     before, after = match.old.pages[pair.old], match.new.pages[pair.new]
     if not before.language or not after.language or before.language == after.language:
         return False
     if before.head.language[:2] != after.head.language[:2]:
         return True
-    if match.is_upgrade:
+    if edit is None:
         return False
-    known = set(match.old.capture.texts[pair.old].split())
-    words = match.new.capture.texts[pair.new].split()
-    return sum(len(word) for word in words if word not in known) > _NEW_TEXT * sum(map(len, words))
+    sides = (
+        (edit.removed, match.old.capture.texts[pair.old]),
+        (edit.added, match.new.capture.texts[pair.new]),
+    )
+    return any(sum(map(len, lines)) > _NEW_TEXT * len(text) for lines, text in sides)

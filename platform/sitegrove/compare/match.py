@@ -9,6 +9,7 @@ from sitegrove.compare.evidence import Evidence, Pair
 from sitegrove.compare.pairing import Pairing, pair_pages
 from sitegrove.compare.sides import Side, side_by_side
 from sitegrove.results import Snapshot
+from sitegrove_loaders.records import State
 
 Place = int | str  # a new page's number, or else a path
 
@@ -46,13 +47,22 @@ class Match:
         return {p.old: p.new for p in self.pairing.heirs if p.evidence is Evidence.COPY}
 
     @cached_property
+    def were_copies(self) -> dict[int, int]:
+        """New pages that were there before, each as a copy of an old page."""
+        unpaired = set(range(len(self.new.pages))).difference(self.became.values())
+        met = ((page, self.old.resources.get(self.new.paths[page])) for page in sorted(unpaired))
+        return {page: was.copy_of for page, was in met if was and was.state is State.COPY}
+
+    @cached_property
     def removed(self) -> tuple[int, ...]:
         others = {*self.became, *self.copies, *self.pairing.unknown}
         return tuple(page for page in range(len(self.old.pages)) if page not in others)
 
     @cached_property
     def added(self) -> tuple[int, ...]:
-        unpaired = set(range(len(self.new.pages))).difference(self.became.values())
+        unpaired = set(range(len(self.new.pages))).difference(
+            self.became.values(), self.were_copies
+        )
         # An upgrade may find links in HTML that has not changed, and so pages that are not new.
         for pair in self.pairing.pairs if self.is_upgrade and unpaired else ():
             if self.has_same_html(pair):

@@ -14,7 +14,7 @@ from sitegrove.compare.sides import Side, renaming, stem
 from sitegrove_loaders.records import Cause, State
 
 CONFIDENT = 0.9  # below this, a person should look
-_LIKELY = 0.4  # from this chance on, a candidate is a better guess than the page's section
+_LIKELY = 2 / 3  # a look-alike does twice the harm of the page's section, so it needs these odds
 _TELLING_WORDS = 20  # a shorter text, such as "Coming soon", names no page without its title
 _LEAST_VOTES = 2  # pages that must have moved alike to show that their folder was renamed
 _MOST_RENAMINGS = 8  # of one folder
@@ -35,10 +35,10 @@ def pair_pages(old: Side, new: Side, model: SuccessorModel | None = None) -> Pai
     """Pair pages by the surest evidence first. Whatever is ambiguous waits for the next kind."""
     work = paired_by_rules(old, new, model or shipped_model())
     candidates = work.rank_the_rest()
-    work.by_model(candidates, CONFIDENT)
+    work.by_model(candidates)
     work.by_renamed_folders()
     work.give_up_on_unreached()
-    work.by_model(candidates, _LIKELY)
+    work.by_best_guess(candidates)
     work.by_place(candidates)
     pairs, heirs = (
         tuple(sorted(found, key=lambda pair: pair.old)) for found in (work.pairs, work.heirs)
@@ -181,11 +181,19 @@ class Work:
 
         return rank_successors(self.old, self.new, lost, self.successors(), self.model)
 
-    def by_model(self, candidates: Mapping[int, Sequence[Pair]], least: float) -> None:
+    def by_model(self, candidates: Mapping[int, Sequence[Pair]]) -> None:
         for page, (best, *_) in candidates.items():
-            is_likely = page in self.old_left and best.confidence >= least
-            if is_likely and not self.pair(page, best.new, best.evidence, best.confidence):
+            is_sure = page in self.old_left and best.confidence >= CONFIDENT
+            if is_sure and not self.pair(page, best.new, best.evidence, best.confidence):
                 self.bequeath(replace(best, evidence=Evidence.MERGED))
+
+    def by_best_guess(self, candidates: Mapping[int, Sequence[Pair]]) -> None:
+        """A doubtful successor gets a page's visitors, but is not called the same page."""
+        for page, (best, *others) in candidates.items():
+            is_split = best.confidence + sum(pair.confidence for pair in others[:1]) >= CONFIDENT
+            if page in self.old_left and (is_split or best.confidence >= _LIKELY):
+                is_free = best.new in self.new_left
+                self.bequeath(best if is_free else replace(best, evidence=Evidence.MERGED))
 
     def give_up_on_unreached(self) -> None:
         old, new = self.old, self.new

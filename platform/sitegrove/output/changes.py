@@ -10,6 +10,7 @@ from sitegrove.compare.edits import Edit
 from sitegrove.compare.evidence import Evidence, Pair
 from sitegrove.compare.fields import FieldChange, Value
 from sitegrove.compare.match import Match
+from sitegrove.compare.pairing import CONFIDENT
 from sitegrove.compare.reach import last_hop
 from sitegrove.compare.sides import Side as Compared
 from sitegrove_loaders.records import State
@@ -220,7 +221,7 @@ def change_rows(changes: Changes) -> list[dict[str, Any]]:
         "re-parented": map(both, changes.reparented),
         "unlinked": map(both, changes.unlinked),
         "changed": (
-            both(f.pair) | {"field": f.field, "old": f.old, "new": f.new}
+            both(f.pair) | _holder(match, f) | {"field": f.field, "old": f.old, "new": f.new}
             for f in changes.fields
             if f.field != "parent"  # which has its own kind
         ),
@@ -240,9 +241,12 @@ def reasons_for_loss(match: Match) -> dict[int, str]:
                 reasons[page] = f"redirects to {new.capture.addresses[end.redirects_to]}"
         elif page not in pairing.unknown and new.capture.origin.kind == "crawl":
             reasons[page] = "no link leads there"
-    for pair in pairing.heirs:
-        if pair.evidence is Evidence.MERGED:
-            reasons[pair.old] = f"merged into {new.pages[pair.new].url}"
+    for pair in (heir for heir in pairing.heirs if heir.old not in match.copies):
+        if pair.evidence not in (Evidence.NEAREST_SECTION, Evidence.LATER_PAGE, Evidence.REDIRECT):
+            guess = "perhaps " * (pair.confidence < CONFIDENT)
+            fate = "merged into" if pair.evidence is Evidence.MERGED else "replaced by"
+            known = [reasons[pair.old]] if pair.old in reasons else []
+            reasons[pair.old] = "; ".join([*known, f"{guess}{fate} {new.pages[pair.new].url}"])
     return reasons
 
 
@@ -251,8 +255,8 @@ def _page(side: Compared, number: int) -> Changed:
 
 
 def _holder(match: Match, change: FieldChange) -> Changed:
-    is_paired = change.pair.old in match.became
-    return _page(match.new, change.pair.new) if is_paired else _page(match.old, change.pair.old)
+    is_copy_now = change.field == "copy_of" and change.new
+    return _page(match.old, change.pair.old) if is_copy_now else _page(match.new, change.pair.new)
 
 
 def _parent(side: Compared, number: int) -> str | None:

@@ -11,6 +11,8 @@ from sitegrove.compare.edits.figures import Counters, is_price, own_lines
 from sitegrove.compare.edits.teasers import Teasers, squeezed
 from sitegrove.compare.evidence import Pair
 from sitegrove.compare.match import Match
+from sitegrove.compare.sides import Side
+from sitegrove_loaders.capture.asides import fingerprint, unpack_asides
 
 # A line that comes or goes on this many pages at once, or on a quarter of a small site's, is
 # part of a template, such as the sidebar of one section.
@@ -66,10 +68,20 @@ def _differences(match: Match) -> Iterator[Edit]:
             own_lines(new.capture.texts[pair.new]),
         )
         removed, added = teasers.own_differences(pair, before, after)
+        removed, added = _not_on(new, pair.new, removed), _not_on(old, pair.old, added)
         if match.is_upgrade:
             removed, added = _reworded(removed, added)
         if squeezed("".join(removed)) != squeezed("".join(added)):  # or only the breaks moved
             yield Edit(pair, removed, added)
+
+
+def _not_on(side: Side, page: int, lines: Sequence[str]) -> list[str]:
+    """The lines that a page does not show beside its main text either."""
+    if not lines:
+        return []
+    anchors = (side.capture.anchors[n] for n in set(side.links_of(page)["anchor"].tolist()))
+    asides = unpack_asides(side.pages[page].asides).union(map(fingerprint, anchors))
+    return [line for line in lines if fingerprint(line) not in asides]
 
 
 def _reworded(removed: Sequence[str], added: Sequence[str]) -> tuple[list[str], list[str]]:

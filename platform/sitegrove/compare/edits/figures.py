@@ -43,6 +43,14 @@ def _is_stamp(line: str) -> bool:
     return stamp.start() <= _NEAR if stamp else False
 
 
+def _is_counter(line: str) -> bool:
+    """Whether a line is no more than a count and its name."""
+    if len(line) > _PRICE_LINE or not COUNTED.search(line) or MONEY.search(line):
+        return False
+    rest, figures = _FIGURE.subn("", COUNTED.sub("", line))
+    return figures > 0 and sum(map(str.isalpha, rest)) <= len("times")
+
+
 def is_price(line: str) -> bool:
     """Whether a line is a price tag. Products may share one, and it is each one's own."""
     if len(line) > _PRICE_LINE:
@@ -76,6 +84,7 @@ class Counters:
             if all(map(self._is_tick, steps))
             for line in (before, after)
         }
+        ticking.update(filter(_is_counter, (*removed, *added)))
         return [s for s in removed if s not in ticking], [s for s in added if s not in ticking]
 
     def _is_tick(self, step: _Step) -> bool:

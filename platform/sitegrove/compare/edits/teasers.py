@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
@@ -38,8 +39,9 @@ class Teasers:
     ) -> tuple[list[str], list[str]]:
         """The lines that only one side has, and that are no teasers there."""
         old, new, became = self._match.old, self._match.new, self._match.became
-        linked = set(new.links_of(pair.new)["target"].tolist())
-        still = {n for n in old.links_of(pair.old)["target"].tolist() if became.get(n) in linked}
+        sides = old.links_of(pair.old), new.links_of(pair.new)
+        were, are = (Counter(links["target"].tolist()) for links in sides)
+        still = {n for n, count in were.items() if are[became.get(n, -1)] == count}
         return (
             self._own(old, pair.old, before, set(after), still),
             self._own(new, pair.new, after, set(before), {became[n] for n in still}),
@@ -48,7 +50,7 @@ class Teasers:
     def _own(
         self, side: Side, page: int, lines: Sequence[str], common: set[str], still: set[int]
     ) -> list[str]:
-        """`still` are the pages that both sides link to."""
+        """`still` are the pages that both sides link to, and equally often."""
         differing = [n for n, line in enumerate(lines) if line not in common]
         if not differing:
             return []
@@ -72,10 +74,11 @@ class Teasers:
 
         def is_borrowed(line: str) -> bool:
             whole, quote = squeezed(line), squeezed(_CUT.sub("", line))
-            if whole in anchors or whole.startswith(starts):
+            is_cut = quote != whole
+            if whole in anchors or whole.startswith(starts) or (is_cut and turned):
                 return True
             # Variants of a product share a text and link to each other: only an excerpt quotes.
-            is_excerpt = is_listing or quote != whole
+            is_excerpt = is_listing or is_cut
             return len(quote) >= _SHORTEST_QUOTE and (
                 quote in fresh or (is_excerpt and quote in renewed)
             )
