@@ -14,7 +14,8 @@ from sitegrove.compare.sides import Side, renaming, stem
 from sitegrove_loaders.records import Cause, State
 
 CONFIDENT = 0.9  # below this, a person should look
-_LIKELY = 2 / 3  # a look-alike does twice the harm of the page's section, so it needs these odds
+_LIKELY = 0.5  # from this chance on, a new page is a better guess than the old one's section
+_LIKELY_MERGER = 2 / 3  # a page that replaces another already may well be a look-alike
 _TELLING_WORDS = 20  # a shorter text, such as "Coming soon", names no page without its title
 _LEAST_VOTES = 2  # pages that must have moved alike to show that their folder was renamed
 _MOST_RENAMINGS = 8  # of one folder
@@ -190,10 +191,15 @@ class Work:
     def by_best_guess(self, candidates: Mapping[int, Sequence[Pair]]) -> None:
         """A doubtful successor gets a page's visitors, but is not called the same page."""
         for page, (best, *others) in candidates.items():
-            is_split = best.confidence + sum(pair.confidence for pair in others[:1]) >= CONFIDENT
-            if page in self.old_left and (is_split or best.confidence >= _LIKELY):
-                is_free = best.new in self.new_left
-                self.bequeath(best if is_free else replace(best, evidence=Evidence.MERGED))
+            if page not in self.old_left:
+                continue
+            if best.new in self.new_left:
+                # A page that was split shares its chance among its parts.
+                parts = [best, *(pair for pair in others[:1] if pair.new in self.new_left)]
+                if sum(pair.confidence for pair in parts) >= _LIKELY:
+                    self.bequeath(best)
+            elif best.confidence >= _LIKELY_MERGER:
+                self.bequeath(replace(best, evidence=Evidence.MERGED))
 
     def give_up_on_unreached(self) -> None:
         old, new = self.old, self.new
