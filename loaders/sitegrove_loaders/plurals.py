@@ -2,5 +2,6 @@
 
 
 def counted(number: int, noun: str) -> str:
-    """Such as "1 page" or "1,200 pages"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    """Such as "1 page", "1,200 pages" or "2 addresses"."""
+    ending = "es" if noun.endswith("s") else "s"
+    return f"{number:,} {noun}{ending * (number != 1)}"

@@ -70,9 +70,9 @@ def _needed(rows: Rows, of_copies: Rows, root: int, inside: int) -> Rows:
     needed: Rows = of_copies[of_copies["target"] < inside]
     needed = needed[~reached[needed["target"]] & (needed["target"] != needed["source"])]
     _, firsts = np.unique(needed[["source", "target"]], return_index=True)
-    needed = needed[firsts]
-    needed["block"] = needed["under"] = needed["heading"] = -1  # those were the copy's
-    return needed
+    lent: Rows = needed[firsts]
+    lent["block"] = lent["under"] = lent["heading"] = -1  # those were the copy's
+    return lent
 
 
 def _reached(rows: Rows, root: int, inside: int) -> NDArray[np.bool_]:

@@ -37,10 +37,10 @@ def without_pages(capture: Capture, omitted: Sequence[int]) -> Capture:
         return replace(found, redirects_to=hop, copy_of=original)
 
     def renumbered(rows: Rows) -> Rows:
-        rows = rows[is_kept[rows["source"]]]
-        for name in {"source", "target", "via"}.intersection(rows.dtype.names or ()):
-            rows[name] = numbers[rows[name]]
-        return rows
+        left: Rows = rows[is_kept[rows["source"]]]
+        for name in {"source", "target", "via"}.intersection(left.dtype.names or ()):
+            left[name] = numbers[left[name]]
+        return left
 
     links = renumbered(capture.links)
     return replace(

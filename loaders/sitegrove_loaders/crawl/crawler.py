@@ -275,7 +275,7 @@ class _Run:
                 break
             if isinstance(found, Sitemap):
                 pages |= {page: None for page in found.pages if not scope or in_scope(scope, page)}
-                self._progress(f"Reading sitemaps: {len(pages):,} addresses")
+                self._progress(f"Reading sitemaps: {counted(len(pages), 'address')}")
                 self._alternates.update(found.alternates)
             elif url not in self._guessed:
                 unread.append(replace(found, url=url))
@@ -302,7 +302,7 @@ class _Run:
                 waiting = len(walk.frontier) + len(pipeline)
                 slowed = f", one each {gap:.1f} s" if gap > max(0.1, self._options.delay) else ""
                 self._progress(
-                    f"Crawling: {walk.pages:,} pages, {waiting:,} waiting, "
+                    f"Crawling: {counted(walk.pages, 'page')}, {waiting:,} waiting, "
                     f"{findings.failed:,} failed{slowed}"
                 )
 

@@ -44,7 +44,8 @@ def _height(element: Element) -> int:
 
 
 def _drop_stand_in(template: Element) -> None:
-    stand_in, depth = [], 0
+    stand_in: list[Element] = []
+    depth = 0
     for node in template.itersiblings():
         mark = node.text if isinstance(node, etree._Comment) else None
         if mark == _CLOSING and not depth:

@@ -58,7 +58,7 @@ def _is_in_menu(anchor: Element) -> bool:
     for above in anchor.iterancestors():
         if above.tag in ("body", "html"):
             break
-        names = f"{above.tag} {above.get('class', '')} {above.get('id', '')}"
+        names = f"{above.tag!s} {above.get('class', '')} {above.get('id', '')}"
         if _NO_MENU.search(names):
             return False
         in_menu = in_menu or above.tag == "aside" or bool(_MENU.search(names))

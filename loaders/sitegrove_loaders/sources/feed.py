@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from sitegrove_loaders.errors import PageError
 from sitegrove_loaders.parse.pool import ParsePool
+from sitegrove_loaders.plurals import counted
 from sitegrove_loaders.records import (
     Listed,
     Miss,
@@ -72,7 +73,7 @@ class Feed:
                 self.linked.add(record.refresh)
             self.pages += 1
             if self.pages % 50 == 0:
-                self.progress(f"Reading: {self.pages:,} pages")
+                self.progress(f"Reading: {counted(self.pages, 'page')}")
         elif isinstance(record, Redirect):
             self.linked.add(record.target)
         elif isinstance(record, Listed):

@@ -11,6 +11,7 @@ from typing import Any
 from sitegrove.store import SnapshotInfo, Store
 from sitegrove_cypher import statement
 from sitegrove_loaders.errors import SitegroveError, SitegroveWarning
+from sitegrove_loaders.plurals import counted
 
 
 def page_url(store: Store, site: SnapshotInfo, typed: str) -> str:
@@ -53,7 +54,7 @@ def search_figures(store: Store, site: SnapshotInfo, export: Path) -> dict[str, 
     if not by_url:
         raise SitegroveError(f"No address in {export} is on {site.site}, which is at {site.root}.")
     if outside := len(rows) - sum(map(len, by_url.values())):
-        message = f"{outside:,} of the {len(rows):,} rows in {export} are outside {site.site}."
+        message = f"{export} has {counted(outside, 'row')} of {len(rows):,} outside {site.site}."
         warnings.warn(message, SitegroveWarning, stacklevel=2)
 
     figures = {}

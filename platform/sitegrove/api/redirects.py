@@ -12,6 +12,7 @@ from sitegrove.output.redirects.plan import Move, launched, main_origin, with_or
 from sitegrove.output.redirects.verdicts import Checked, judge
 from sitegrove_loaders.crawl.options import CrawlOptions
 from sitegrove_loaders.errors import SitegroveError
+from sitegrove_loaders.plurals import counted
 from sitegrove_loaders.records import Progress
 from sitegrove_loaders.tables import Row, read_table
 from sitegrove_loaders.urls import host_of, normalize, origin_of, resolve
@@ -74,7 +75,7 @@ def check_redirects(
     rows = []
     for way, move in zip(ways, moves, strict=True):
         rows.append(judge(move, way))
-        progress(f"Checked {len(rows):,} of {len(moves):,} addresses")
+        progress(f"Checked {len(rows):,} of {counted(len(moves), 'address')}")
     return rows
 
 

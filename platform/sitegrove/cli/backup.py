@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from sitegrove.cli.console import QuietOption, SiteArgument, counted, progress_line, say
+from sitegrove.cli.console import QuietOption, SiteArgument, progress_line, say
+from sitegrove_loaders.plurals import counted
 
 app = typer.Typer()
 

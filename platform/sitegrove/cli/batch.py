@@ -23,6 +23,7 @@ from sitegrove.cli.options import (
 )
 from sitegrove_loaders.crawl.options import CrawlOptions
 from sitegrove_loaders.errors import SitegroveError
+from sitegrove_loaders.plurals import counted
 
 app = typer.Typer()
 
@@ -94,4 +95,4 @@ def batch(
         print_table(outcomes, drop_empty=True)
     if failed := [outcome for outcome in outcomes if outcome["state"] == "failed"]:
         first = f"{failed[0]['site']}: {failed[0]['error']}"
-        raise SitegroveError(f"{len(failed):,} of {len(outcomes):,} sites failed. {first}")
+        raise SitegroveError(f"{len(failed):,} of {counted(len(outcomes), 'site')} failed. {first}")

@@ -31,10 +31,6 @@ def say(text: str = "", *, error: bool = False) -> None:
     print(_UNSAFE.sub("\ufffd", text.expandtabs()), file=sys.stderr if error else sys.stdout)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def confirm(action: str) -> None:
     """Ask before a removal. Where no one can answer, refuse."""
     if not sys.stdin.isatty():

@@ -9,6 +9,7 @@ import typer
 from sitegrove.cli.console import JsonOption, print_json, say
 from sitegrove.cli.options import TextSelector, TrailSelector
 from sitegrove_loaders.errors import SourceError
+from sitegrove_loaders.plurals import counted
 
 app = typer.Typer()
 
@@ -43,7 +44,8 @@ def inspect(
         trail = " > ".join(step["name"] for step in page["trail"])
         say(f"{page['file']}\n  Title     {page['title']}")
         say(f"  Trail     {f'{trail} ({source})' if (source := page['trail_source']) else 'none'}")
-        say(f"  Text      {page['words']:,} words, language {page['language'] or 'not declared'}")
+        words = counted(page["words"], "word")
+        say(f"  Text      {words}, language {page['language'] or 'not declared'}")
         say(f"  Abstract  {page['abstract']}\n  Links     {page['links']:,}")
     if failed:
         raise typer.Exit(1)

@@ -4,15 +4,8 @@ from typing import Annotated
 
 import typer
 
-from sitegrove.cli.console import (
-    JsonOption,
-    YesOption,
-    confirm,
-    counted,
-    print_json,
-    print_table,
-    say,
-)
+from sitegrove.cli.console import JsonOption, YesOption, confirm, print_json, print_table, say
+from sitegrove_loaders.plurals import counted
 
 app = typer.Typer()
 

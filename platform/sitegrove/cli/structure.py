@@ -6,6 +6,7 @@ import typer
 
 from sitegrove.cli.console import JsonOption, SiteArgument, print_json, print_table, say
 from sitegrove.cli.drawing import draw_tree, subject_of
+from sitegrove_loaders.plurals import counted
 
 app = typer.Typer()
 
@@ -67,7 +68,8 @@ def subsites(name: SiteArgument, as_json: JsonOption = False) -> None:
         print_json(rows)
     elif rows:
         print_table(rows)
-        say(f"{info.pages - sum(row['pages'] for row in rows):,} pages are outside every sub-site.")
+        outside = info.pages - sum(row["pages"] for row in rows)
+        say(f"Left outside every sub-site: {counted(outside, 'page')}.")
     else:
         verdict = ", ".join(filter(None, (info.verdict, info.domain)))
         say(f"{name} has no sub-sites. Its verdict is {verdict}.")

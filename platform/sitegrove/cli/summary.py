@@ -5,8 +5,9 @@ from __future__ import annotations
 import shlex
 from typing import TYPE_CHECKING
 
-from sitegrove.cli.console import counted, say
+from sitegrove.cli.console import say
 from sitegrove.cli.drawing import draw_tree, subject_of
+from sitegrove_loaders.plurals import counted
 
 if TYPE_CHECKING:
     from sitegrove.output.summary import Summary
@@ -30,7 +31,8 @@ def print_summary(summary: Summary) -> None:
     _lines(_SOURCES.get(summary["source"], "Import"), f"{', '.join(counts)}: {state}")
     _lines(
         "Links",
-        f"{summary['links']:,} between pages, {summary['content_links']:,} outside the template",
+        f"{summary['links']:,} between pages, "
+        f"{summary['content_links']:,} of them outside the template",
     )
     _lines("Note", *summary["notes"])
     say()
@@ -38,7 +40,10 @@ def print_summary(summary: Summary) -> None:
     say()
     _lines("Verdict", _verdict(summary))
     if subsites:
-        shown = [f"{s['title']}: {s['domain']}, {s['pages']:,} pages" for s in subsites[:_BRANCHES]]
+        shown = [
+            f"{s['title']}: {s['domain']}, {counted(s['pages'], 'page')}"
+            for s in subsites[:_BRANCHES]
+        ]
         outside = counted(summary["outside_subsites"], "page")
         _lines("Sub-sites", *shown, f"{len(subsites)} in all, and {outside} outside them")
     _lines("Topics", f"{summary['topics']:,}: sitegrove topics {name}")

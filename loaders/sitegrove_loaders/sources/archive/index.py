@@ -13,6 +13,7 @@ from typing import IO
 from sitegrove_loaders.dates import recorded
 from sitegrove_loaders.errors import PageError, SourceError
 from sitegrove_loaders.media import HTML_TYPES, REDIRECTS, looks_like_html, media_type
+from sitegrove_loaders.plurals import counted
 from sitegrove_loaders.records import MAX_PAGE_BYTES, Progress, Saved
 from sitegrove_loaders.sources.archive.containers import Container
 from sitegrove_loaders.sources.archive.framing import (
@@ -194,7 +195,7 @@ class _Scan:
             answer.location = resolve(url, escaped(headers["location"]))
         self.answers.append((answer, identity, fields.get("warc-concurrent-to", "")))
         if len(self.answers) % 2000 == 0:
-            self._progress(f"Indexing: {len(self.answers):,} records")
+            self._progress(f"Indexing: {counted(len(self.answers), 'record')}")
         digest = fields.get("warc-payload-digest", "").lower()
         if kind == "revisit" or status == 304:
             earlier = _address(fields.get("warc-refers-to-target-uri", "")) or url

@@ -44,7 +44,7 @@ def _verdict(move: Move, way: Sequence[Hop]) -> tuple[str, str]:
     is_served = last.status is not None and 200 <= last.status < 300
     if first.status is None:
         return "unreachable", first.reason
-    if last.location in (hop.url for hop in way):
+    if last.location in [hop.url for hop in way]:
         return "loop", f"comes back to {end}"
     if not count:
         is_kept = _is_same(move.old, move.new) and is_served
