@@ -11,19 +11,17 @@ CALL () {
   UNION ALL
   MATCH (other:Site)
   WHERE other.name IS NOT NULL AND other:Sitegrove
-  WITH other, split(other.url, '/') AS parts
-  WITH other, parts[2] AS name,
-    reduce(folder = '', part IN parts[2..-1] | folder + part + '/') AS folder
-  MATCH (host:Host|PastHost {name: name})
-  WITH DISTINCT other, folder, host
+  UNWIND ['', 'www.'] AS www
+  MATCH (host:Host|PastHost {name: www + other._host})
+  WITH DISTINCT other, www + other._folder AS folder, host
   WHERE host.site <> other.name AND EXISTS {
     (host)<-[link:LINKS_TO|NAV_TO]-()
-    WHERE any(url IN link.urls WHERE split(url, '://')[1] STARTS WITH folder)
+    WHERE any(url IN link.urls WHERE split(url, '://')[1] + '/' STARTS WITH folder)
   }
   RETURN host.snapshot AS id, null AS snapshot, other.name AS linked
 }
 WITH id, snapshot, linked ORDER BY linked
-WITH id, collect(snapshot)[0] AS snapshot, collect(linked) AS links_to
+WITH id, collect(snapshot)[0] AS snapshot, collect(DISTINCT linked) AS links_to
 WHERE snapshot IS NOT NULL AND ($site IS NULL OR snapshot.site = $site OR $site IN links_to)
 RETURN snapshot.site AS site, snapshot.taken_at AS taken_at, snapshot.pages AS pages,
   snapshot.verdict AS verdict, snapshot.domain AS domain,

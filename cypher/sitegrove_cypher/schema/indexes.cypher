@@ -9,6 +9,8 @@ CREATE INDEX sitegrove_past_page_url IF NOT EXISTS FOR (x:PastPage) ON (x.url);
 CREATE INDEX sitegrove_resource_site IF NOT EXISTS FOR (x:Resource) ON (x.site);
 CREATE INDEX sitegrove_resource_url IF NOT EXISTS FOR (x:Resource) ON (x.url);
 CREATE INDEX sitegrove_host_site IF NOT EXISTS FOR (x:Host) ON (x.site);
+CREATE INDEX sitegrove_host_name IF NOT EXISTS FOR (x:Host) ON (x.name);
+CREATE INDEX sitegrove_site_host IF NOT EXISTS FOR (x:SitegroveCatalog) ON (x._host);
 CREATE INDEX sitegrove_section_site IF NOT EXISTS FOR (x:Section) ON (x.site);
 CREATE INDEX sitegrove_directory_site IF NOT EXISTS FOR (x:Directory) ON (x.site);
 CREATE INDEX sitegrove_topic_site IF NOT EXISTS FOR (x:Topic) ON (x.site);

@@ -7,6 +7,9 @@ import math
 import re
 from collections.abc import Mapping
 
+import msgspec
+
+from sitegrove.settings import Settings, choose_settings
 from sitegrove_cypher.library import NamedQuery, Parameter
 from sitegrove_loaders.errors import SitegroveError
 
@@ -29,6 +32,8 @@ def checked_values(named: NamedQuery, given: Mapping[str, object]) -> dict[str, 
 
 def _typed(parameter: Parameter, text: str) -> object:
     default = parameter.default
+    if default is None and hasattr(Settings, parameter.name):  # it stands in for a setting
+        return getattr(choose_settings({parameter.name: text}), parameter.name)
     try:
         if isinstance(default, bool):
             expected = "true or false"
@@ -41,12 +46,15 @@ def _typed(parameter: Parameter, text: str) -> object:
             expected = "a list such as a,b,c"
             items = json.loads(text) if text.startswith("[") else text.split(",")
             return [str(item).strip().lower() for item in items]
+        elif isinstance(default, dict) and default:
+            expected = f"numbers such as {json.dumps(default)}"
+            return default | msgspec.json.decode(text.upper(), type=dict[str, float])
         elif isinstance(default, dict):
             expected = "its value from --search-console"
         elif parameter.name == "since" and not _DATE.fullmatch(text):
             expected = "a date such as 2025-03-01"
         else:
             return text
-    except (KeyError, ValueError, RecursionError):
+    except (KeyError, ValueError, RecursionError, msgspec.DecodeError):
         pass
     raise SitegroveError(f"The parameter {parameter.name} takes {expected}, not {text[:60]!r}.")

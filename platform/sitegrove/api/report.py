@@ -90,5 +90,5 @@ def _collection(store: Store, names: set[str] | None, progress: Progress) -> dic
         return store.read(site, texts=False)
 
     audits = {info.site: Audit((), {}, {}) for info in members}
-    roots = [info.root for info in members]
-    return collection_data((read(info.site) for info in members), roots, audits)
+    ties = store.query(named_query("site-links").cypher, {"site": None})
+    return collection_data((read(info.site) for info in members), audits, ties)

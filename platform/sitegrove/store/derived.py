@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import fields
 from functools import cache
 
 import numpy as np
@@ -13,6 +14,7 @@ from sitegrove.analysis.verdict import judge
 from sitegrove.results import Snapshot
 from sitegrove.results.arrays import Floats, Ints
 from sitegrove.results.subjects import SubSite, top_columns
+from sitegrove.settings import Settings
 from sitegrove.store.columns import Pairs, Values
 from sitegrove.store.labels import ROLE_LABELS, SUBSITE_ROOT
 from sitegrove_loaders.capture.facts import Capture
@@ -243,3 +245,25 @@ def topic_pages(site: Snapshot) -> Pairs:
         if topic.page >= 0:
             for page in listings.get(topic.page, [int(topic.page)]):
                 yield number, page, {}
+
+
+def trail_topics(site: Snapshot) -> list[list[str] | None]:
+    """Each crumb's address as the first page of its listing, where it is a page's."""
+    pages, firsts = site.capture.pages, site.analysis.first_page
+
+    @cache
+    def topic(url: str | None) -> str:
+        page = site.capture.find(url)
+        return url or "" if page is None else pages[firsts[page]].url
+
+    return [
+        trail and [topic(crumb.url) for crumb in trail.crumbs] for trail in site.analysis.trails
+    ]
+
+
+# Cypher cannot read JSON, so the queries find their defaults under these names.
+NUMERIC_SETTINGS = [field.name for field in fields(Settings) if not isinstance(field.default, str)]
+
+
+def setting(name: str, site: Snapshot) -> list[float | None]:
+    return [getattr(site.analysis.settings, name)]

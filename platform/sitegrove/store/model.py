@@ -7,6 +7,7 @@ capture or the analysis that has no line here is kept in private nodes.
 from __future__ import annotations
 
 from dataclasses import astuple
+from functools import partial
 
 from sitegrove.analysis.trees import subtree_sizes
 from sitegrove.results.topics import Overruled
@@ -32,6 +33,7 @@ SNAPSHOT_FACTS = Table(
     None,
     [
         Field("root", "capture.origin.root"),
+        Field("scope", "capture.origin.scope.prefix"),
         Field("source", "capture.origin.kind"),
         Field("location", "capture.origin.location"),
         Field("taken_at", "capture.origin.taken_at"),
@@ -109,6 +111,7 @@ SNAPSHOT_RESULTS = Table(
         Derived("scores", lambda s: [s.analysis.subjects.accumulated[s.capture.root].tolist()]),
         Field("model", "analysis.subjects.model"),
         Field("settings", "analysis.settings", forms.JSON),
+        *(Derived(name, partial(derived.setting, name)) for name in derived.NUMERIC_SETTINGS),
     ],
 )
 PAGE_RESULTS = Table(
@@ -129,6 +132,7 @@ PAGE_RESULTS = Table(
             "analysis.trails",
             forms.TRAIL,
         ),
+        Derived("trail_topics", derived.trail_topics),
         Field("click_depth", "analysis.metrics.click_depth", unless(-1)),
         Field("content_depth", "analysis.metrics.content_depth", unless(-1)),
         Field("pagerank", "analysis.metrics.pagerank"),

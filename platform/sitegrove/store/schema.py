@@ -48,5 +48,5 @@ def _create_indexes(database: Database) -> None:
         except StoreError:
             if not tries_left:
                 raise
-    for name in ("sitegrove_key", "sitegrove_correction_site"):
-        database.read("schema/await_index", name=name)
+    for name in ("key", "correction_site", "host_site", "host_name", "site_host"):
+        database.read("schema/await_index", name=f"sitegrove_{name}")

@@ -42,7 +42,10 @@ def switch(
             Batch("write/publish", published),
             *(relabel(before.serial, "past") if current and before else ()),
             *relabel(place.serial, "current" if current else "past"),
+            Batch("write/link_sites", {"site": place.site}),
         ]
 
     change(database, place.site, "switch", owner, decide, further)
+    # Two sites that switch at once do not see each other until both have committed.
+    database.write("write/link_sites", site=place.site)
     return current

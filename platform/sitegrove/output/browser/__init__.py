@@ -13,7 +13,7 @@ from importlib.resources import files
 from sitegrove.connection import Connection
 from sitegrove_cypher.library import NamedQuery, named_queries, named_query
 
-PICTURES = ("section-tree", "topic-forest", "subsites", "neighbourhood")
+PICTURES = ("section-tree", "topic-forest", "subsites", "neighbourhood", "collection")
 
 _LEGEND = (
     "Green nodes are sections and center pages, and orange ones head a sub-site. Topics are blue. "

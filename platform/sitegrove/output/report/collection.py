@@ -2,44 +2,23 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from sitegrove.results import Snapshot
 from sitegrove.results.audit import Audit
-from sitegrove_loaders.records import Scope
-from sitegrove_loaders.urls import host_of, in_scope
 
 _FEW_CLICKS = 3
 _STRUCTURE = ("sections", "top sections", "levels", "median clicks", "most clicks")
 
 
 def collection_data(
-    snapshots: Iterable[Snapshot], roots: Iterable[str], audits: Mapping[str, Audit]
+    snapshots: Iterable[Snapshot], audits: Mapping[str, Audit], ties: Sequence[Mapping[str, Any]]
 ) -> dict[str, object]:
-    """Holds one snapshot at a time. The sites' `roots` say which outward links to keep."""
-    hosts = {_site_host(root) for root in roots}
-    sites: list[list[object]] = []
-    structure: list[list[object]] = []
-    scopes: dict[str, list[tuple[str, Scope]]] = {}
-    outward: list[tuple[str, str, str, int]] = []
-    for snapshot in snapshots:
-        capture, origin = snapshot.capture, snapshot.capture.origin
-        sites.append(_site_row(snapshot))
-        structure.append(_structure_row(snapshot))
-        scopes.setdefault(_site_host(origin.root), []).append((snapshot.site, origin.scope))
-        counts = np.bincount(capture.links["target"], minlength=len(capture.addresses)).tolist()
-        first = len(counts) - len(capture.outside)
-        for url, count in zip(capture.outside, counts[first:], strict=True):
-            if count and _site_host(url) in hosts:
-                outward.append((snapshot.site, origin.taken_at[:10], url, count))
-    links = Counter[tuple[str, str, str]]()
-    for source, date, url, count in outward:
-        for target, scope in scopes.get(_site_host(url), ()):
-            if target != source and in_scope(Scope(_without_www(scope.prefix)), _without_www(url)):
-                links[source, target, date] += count
+    """Holds one snapshot at a time. `ties` are the rows of the `site-links` query."""
+    sites, structure = zip(*((_site_row(s), _structure_row(s)) for s in snapshots), strict=True)
     return {
         "collection": {
             "sites": {
@@ -56,7 +35,11 @@ def collection_data(
             "links": {
                 "name": "site-links",
                 "columns": ["from", "to", "date", "links"],
-                "rows": [[*pair, count] for pair, count in links.most_common()],
+                "rows": [
+                    [tie["source"], tie["target"], tie["taken_at"][:10], tie["links"]]
+                    for tie in ties
+                    if tie["source"] in audits and tie["target"] in audits
+                ],
             },
         }
     }
@@ -104,13 +87,3 @@ def _findings(audits: Mapping[str, Audit]) -> dict[str, object]:
         absent = dict.fromkeys(audit.unjudged, "not checked")
         rows.append([site, *(pages.get(kind, absent.get(kind, 0)) for kind in titles)])
     return {"name": "findings", "columns": ["site", *titles.values()], "rows": rows}
-
-
-def _without_www(url: str) -> str:
-    """Others link to a site both with and without it."""
-    scheme, _, rest = url.partition("://")
-    return f"{scheme}://{rest.removeprefix('www.')}"
-
-
-def _site_host(url: str) -> str:
-    return host_of(_without_www(url))
