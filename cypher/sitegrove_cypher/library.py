@@ -3,6 +3,8 @@
 // Which pages are many clicks deep?
 // $site: the site's name
 // $depth = 3: a parameter with a default, in JSON
+
+A line `// include findings/orphan` stands for that file's statement, so a rule is written once.
 """
 
 from __future__ import annotations
@@ -10,12 +12,14 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import takewhile
+from dataclasses import dataclass, replace
+from itertools import dropwhile, takewhile
 
 from sitegrove_cypher import names, statement
 
 _PARAMETER = re.compile(r"\$(\w+)(?: = (.+?))?: (.+)")
+_INCLUDE = re.compile(r"^( *)// include (\S+)$", re.M)
+_CURRENT_LABEL = re.compile(r"(?<=\w:)(?:Page|Resource|Host|Section)\b")
 _RETURN = "\nRETURN "
 _BRACKETS = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
 # Browser cuts a command at these, even inside a string, and a guide is HTML.
@@ -65,6 +69,13 @@ class NamedQuery:
             f"RETURN size(rows) AS total, rows[..{limit:d}] AS rows"
         )
 
+    def of_the_past(self) -> NamedQuery:
+        """The same question of the earlier snapshot whose id is `$snapshot`."""
+        cypher = _CURRENT_LABEL.sub(r"Past\g<0>", self.cypher)
+        cypher = cypher.replace("site: $site", "site: $site, snapshot: $snapshot")
+        cypher = cypher.replace("[:CURRENT]->(snapshot)", "[:HAS]->(snapshot {id: $snapshot})")
+        return replace(self, cypher=cypher)
+
     def filled(self, values: Mapping[str, object]) -> str:
         """The query with these values and the defaults written in, ready to paste into Browser."""
         known = {**self.defaults, **values}
@@ -82,15 +93,27 @@ class NamedQuery:
 
 
 def named_query(name: str, folder: str = "queries") -> NamedQuery:
-    cypher = statement(f"{folder}/{name}")
+    cypher = _with_includes(statement(f"{folder}/{name}"))
     sentences, parameters = [], []
-    for line in takewhile(lambda line: line.startswith("// "), cypher.splitlines()):
+    for line in takewhile(_is_comment, cypher.splitlines()):
         if declared := _PARAMETER.fullmatch(line[3:]):
             key, default, meaning = declared.groups()
             parameters.append(Parameter(key, meaning, not default, json.loads(default or "null")))
         else:
             sentences.append(line[3:])
     return NamedQuery(name, " ".join(sentences), tuple(parameters), cypher)
+
+
+def _is_comment(line: str) -> bool:
+    return line.startswith("// ")
+
+
+def _with_includes(cypher: str) -> str:
+    def included(found: re.Match[str]) -> str:
+        lines = dropwhile(_is_comment, _with_includes(statement(found[2])).splitlines())
+        return "\n".join(found[1] + line for line in lines)
+
+    return _INCLUDE.sub(included, cypher)
 
 
 def named_queries(folder: str = "queries") -> list[NamedQuery]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from sitegrove.api.analyze import analyze, reanalyze
+    from sitegrove.api.audit import audit
     from sitegrove.api.backup import backup, restore
     from sitegrove.api.batch import batch
     from sitegrove.api.browse import browse
@@ -24,11 +25,13 @@ if TYPE_CHECKING:
     from sitegrove.api.sites import delete, sites
     from sitegrove.api.snapshots import prune, snapshots
     from sitegrove.api.structure import explain, subsites, topics, tree
+    from sitegrove.api.suggest import suggest
     from sitegrove_loaders.crawl.options import CrawlOptions
     from sitegrove_loaders.errors import SitegroveError, SitegroveWarning
 
 _MODULES = {
     "sitegrove.api.analyze": ("analyze", "reanalyze"),
+    "sitegrove.api.audit": ("audit",),
     "sitegrove.api.backup": ("backup", "restore"),
     "sitegrove.api.batch": ("batch",),
     "sitegrove.api.browse": ("browse",),
@@ -44,6 +47,7 @@ _MODULES = {
     "sitegrove.api.sites": ("delete", "sites"),
     "sitegrove.api.snapshots": ("prune", "snapshots"),
     "sitegrove.api.structure": ("explain", "subsites", "topics", "tree"),
+    "sitegrove.api.suggest": ("suggest",),
     "sitegrove_loaders.crawl.options": ("CrawlOptions",),
     "sitegrove_loaders.errors": ("SitegroveError", "SitegroveWarning"),
 }
@@ -52,6 +56,7 @@ __all__ = [
     "SitegroveError",
     "SitegroveWarning",
     "analyze",
+    "audit",
     "backup",
     "batch",
     "browse",
@@ -75,6 +80,7 @@ __all__ = [
     "sites",
     "snapshots",
     "subsites",
+    "suggest",
     "topics",
     "train_model",
     "tree",

@@ -1,13 +1,15 @@
 // Which pages share their main text or their title? A row for each, with its group's first page.
 // $site: the site's name
-MATCH (page:Page {site: $site})
-USING INDEX page:Page(site)
-UNWIND [['text', page.content_hash], ['title', page.title]] AS key
-WITH key, page
-WHERE key[1] <> ''
-WITH key, collect(page) AS pages, min(page.url) AS first
-WHERE size(pages) > 1
-UNWIND pages AS page
-RETURN key[0] AS same, size(pages) AS pages, first, page.url AS url, page.title AS title,
-  page.canonical AS canonical
+CALL () {
+  CALL () {
+    // include findings/duplicate
+  }
+  RETURN 'text' AS same, members, cause, url, title, canonical
+  UNION ALL
+  CALL () {
+    // include findings/duplicate-title
+  }
+  RETURN 'title' AS same, members, cause, url, detail AS title, canonical
+}
+RETURN same, members AS pages, cause AS first, url, title, canonical
 ORDER BY same, pages DESC, first, url

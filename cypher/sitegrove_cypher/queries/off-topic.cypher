@@ -12,6 +12,8 @@ WITH section,
   [n IN range(0, size(snapshot.domains) - 1) WHERE snapshot.domains[n] = section.domain][0] AS n
 MATCH (section)<-[:IN_SECTION]-(page)
 WHERE page.own_domain <> section.domain AND page.words >= $words AND page.score > 0
+  AND page.indexable AND page.role = 'content' AND page.first_page IS NULL
+  AND NOT coalesce(page.listing, false) AND coalesce(page.clear, true)
 RETURN page.url AS url, page.title AS title, page.own_domain AS own_domain,
   section.title AS section_title, section.domain AS section_domain,
   page.scores[n] / page.score AS fit

@@ -4,11 +4,10 @@
 // $search = {}: Search Console's figures by URL
 MATCH (:Site {name: $site})-[:CURRENT]->(snapshot)
 CALL () {
-  MATCH (page:Page {site: $site})
-  USING INDEX page:Page(site)
-  WHERE page.click_depth IS NULL
-  RETURN page.url AS url, page.title AS title, page.in_sitemap AS in_sitemap,
-    CASE WHEN page.unlinked THEN 'no links' ELSE 'linked only from orphans' END AS problem
+  CALL () {
+    // include findings/orphan
+  }
+  RETURN url, detail AS title, in_sitemap, problem
   UNION ALL
   MATCH (resource:Resource {site: $site, state: 'not_fetched', in_sitemap: true})
   USING INDEX resource:Resource(site)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
@@ -15,6 +16,8 @@ from sitegrove.output.exports import FORMATS, choose_format
 from sitegrove.output.exports.choice import choose_part
 from sitegrove.output.exports.network import Network
 from sitegrove.output.exports.part import Export, Level
+from sitegrove.results import Snapshot
+from sitegrove.results.audit import Audit, Suggestions
 from sitegrove_loaders.errors import SitegroveError
 
 if TYPE_CHECKING:
@@ -47,7 +50,11 @@ def export(
     if documents and not form.rows:
         tables = ", ".join(name for name, form in FORMATS.items() if form.rows)
         raise SitegroveError(f"--documents needs a table format ({tables}).")
-    chosen = _read(names, (section, topic, subsite), level, documents, form.texts and not documents)
+    within = (section, topic, subsite)
+    advised = name == "xlsx" and not documents and within == (None, None, None)
+    chosen = _read(names, within, level, documents, advised or (form.texts and not documents))
+    if advised:
+        chosen = replace(chosen, advice=_advice(chosen.part.snapshot))
     with destination:
         form.write(chosen, destination)
     return destination.written
@@ -72,6 +79,14 @@ def graph(
     result.add_nodes_from(network.nodes())
     result.add_edges_from(network.edges())
     return result
+
+
+def _advice(snapshot: Snapshot) -> tuple[Audit, Suggestions]:
+    from sitegrove.advice.suggestions import find_suggestions
+    from sitegrove.api.audit import read_audit
+
+    with open_store() as store:
+        return read_audit(store, snapshot.site, snapshot.id), find_suggestions(snapshot)
 
 
 def _site_names(site: str | Sequence[str]) -> list[str]:

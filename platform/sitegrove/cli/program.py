@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 from sitegrove.cli import (
+    advice,
     analyze,
     backup,
     batch,
@@ -47,6 +48,7 @@ for _commands in (
     sites,
     recipe,
     structure,
+    advice,
     search,
     query,
     browse,

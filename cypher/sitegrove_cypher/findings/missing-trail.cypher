@@ -1,0 +1,12 @@
+// Title: Missing breadcrumbs
+// Severity: notice
+// Says: {pages} deep in the site [has|have] no breadcrumb.
+// Why: A visitor who comes from a search cannot see where the page lies, or go up.
+// Fix: Show a breadcrumb on every page below the top level, and mark it up as a BreadcrumbList.
+// Needs: html
+// $site: the site's name
+MATCH (page:Page {site: $site, indexable: true})
+USING INDEX page:Page(site)
+WHERE page.trail_names IS NULL AND page.tree_depth > 1 AND page.first_page IS NULL
+  AND page.role IN ['content', 'center']
+RETURN page.url AS url, 'no breadcrumb' AS problem, page.title AS detail
