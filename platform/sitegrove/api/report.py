@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sitegrove.api.arguments import one_or_many, typed_path
+from sitegrove.api.audit import read_audit
 from sitegrove.api.connect import open_store, read_site, silent
 from sitegrove.api.diff import compare_stored, read_named
 from sitegrove.destination import Destination
@@ -17,7 +18,6 @@ from sitegrove.output.report.collection import collection_data
 from sitegrove.output.report.findings import findings_data
 from sitegrove.output.report.site import site_data
 from sitegrove.results import Snapshot
-from sitegrove.results.audit import Audit
 from sitegrove.store import Store
 from sitegrove_cypher import statement
 from sitegrove_cypher.library import named_query
@@ -62,7 +62,7 @@ def report(
             names = {*one_or_many(others), *filter(None, [site])}
             data |= _collection(store, None if all_sites else names, progress)
         if site is not None:
-            data |= findings_data(site, Audit((), {}, {}), store.table, progress)
+            data |= findings_data(site, read_audit(store, site), store.table, progress)
     with destination, destination.open() as file:
         file.write(render_report(name, data).encode())
     return path
@@ -89,6 +89,6 @@ def _collection(store: Store, names: set[str] | None, progress: Progress) -> dic
         progress(f"Reading {site}")
         return store.read(site, texts=False)
 
-    audits = {info.site: Audit((), {}, {}) for info in members}
+    audits = {info.site: read_audit(store, info.site) for info in members}
     ties = store.query(named_query("site-links").cypher, {"site": None})
     return collection_data((read(info.site) for info in members), audits, ties)
