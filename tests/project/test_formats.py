@@ -3,6 +3,7 @@
 The fixtures never change. docs/architecture.md says where those of the other formats are.
 """
 
+import json
 from pathlib import Path
 
 import pytest
@@ -62,6 +63,12 @@ def test_options_of_format_1_open_whole(options_file):
     assert (recipe.trail_selector, recipe.text_selector) == ("nav.crumbs", "//main")
     assert recipe.corrections_file == "/gone/fixes.txt"
     assert [(c.line, str(c)) for c in checked_corrections(memory)] == [(2, "name /shop/ 商店")]
+
+
+def test_a_name_that_format_1_stored_keeps_what_is_now_a_comment(options_file):
+    stored = {"corrections_file": "/gone", "corrections": "# name /a A\nname /b No # 1"}
+    options_file.write_text(json.dumps(stored), encoding="utf-8")
+    assert [c.value for c in checked_corrections(stored_memory(None, "Shop"))] == ["No # 1"]
 
 
 @pytest.mark.parametrize(

@@ -107,3 +107,24 @@ def test_two_folders_of_one_name_do_not_become_one_site(store, site_name, tmp_pa
     sitegrove.analyze(ours)
     assert len(store.snapshots(site_name)) == 2
     assert sitegrove.analyze(theirs, site=site_name)["site"] == site_name
+
+
+def test_a_batch_takes_no_other_sites_name_and_makes_up_no_recipe(site_name, tmp_path):
+    ours, theirs = (write_site(tmp_path / client / site_name, SHOP) for client in "ab")
+    sitegrove.analyze(ours)
+    [kept] = sitegrove.batch(ours)
+    [other] = sitegrove.batch(theirs, workers=1, settings={"tree": "folders"})
+    assert (kept["site"], kept["state"], other["state"]) == (site_name, "kept", "stored")
+    assert other["site"] != site_name
+    assert sitegrove.recipe(other["site"])["settings"] == {"tree": "folders"}
+    assert sitegrove.batch(theirs) == [other | {"state": "kept"}]
+
+
+def test_a_backup_is_not_added_to_another_site_of_its_name(site_name, shop, tmp_path):
+    sitegrove.analyze(shop, site=site_name, base_url="https://ours.test/")
+    sitegrove.backup(site_name, tmp_path / "backup")
+    sitegrove.delete(site_name)
+    sitegrove.analyze(shop, site=site_name, base_url="https://theirs.test/")
+    with pytest.raises(SitegroveError, match=r"belongs to https://theirs.test/.*--site"):
+        sitegrove.restore(tmp_path / "backup")
+    assert len(sitegrove.restore(tmp_path / "backup", site=site_name)) == 1

@@ -127,7 +127,10 @@ def analyze(
                 warnings.warn(f"No snapshot of {period.as_of}: {error}", SitegroveWarning, 2)
                 continue
             check_name(capture)
-            _publish(name, capture, chosen, memory, progress)
+            if refusal := before and _refusal(before, capture):
+                warnings.warn(f"No snapshot of {period.as_of}. {refusal}", SitegroveWarning, 2)
+            else:
+                _publish(name, capture, chosen, memory, progress)
         capture = _capture(name, located, walk, newest, pool, progress)
     check_name(capture)
     if refusal := before and _refusal(before, capture):

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from sitegrove.api.arguments import typed_path
 from sitegrove.api.connect import open_store, silent
+from sitegrove.api.naming import check_same_root
 from sitegrove.api.recipe import stored_memory
 from sitegrove.api.sites import SnapshotRow, snapshot_rows
 from sitegrove.destination import Destination
 from sitegrove.results import Snapshot
-from sitegrove.store import SnapshotInfo, UnknownSiteError, check_site_name
+from sitegrove.store import SnapshotInfo, check_site_name
 from sitegrove.store.backup import (
     FORMAT,
     Manifest,
@@ -20,7 +21,7 @@ from sitegrove.store.backup import (
     read_backup,
     write_backup,
 )
-from sitegrove.store.catalog import read_whole, site_entries
+from sitegrove.store.catalog import read_whole, site_entries, stored_entries
 from sitegrove.store.draft import open_draft
 from sitegrove.store.reading import read_exactly
 from sitegrove_loaders.errors import SitegroveError
@@ -62,13 +63,14 @@ def restore(
     name = manifest.site if site is None else site
     check_site_name(name)
     with open_store(progress) as store:
-        try:
-            present = {info.id for info in store.snapshots(name)}
-        except UnknownSiteError:
-            present = set()
+        stored = [entry.info for entry in stored_entries(store.database, name)]
+        present = {info.id for info in stored}
         missing = [id_ for id_ in manifest.snapshots if id_ not in present]
+        is_in_doubt = site is None and present and present.isdisjoint(manifest.snapshots)
         for id_ in missing:
             capture, analysis = read_backup(path, manifest, id_)
+            if is_in_doubt and id_ == missing[0]:
+                check_same_root(stored[0], capture.origin.root)
             progress(f"Loading the snapshot of {capture.origin.taken_at}.")
             is_first = not present and id_ == missing[0]  # else the site has a recipe of its own
             memory = read_backed_up_memory(path, manifest, analysis) if is_first else None

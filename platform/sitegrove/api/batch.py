@@ -11,10 +11,10 @@ from typing import Any, Literal, TypedDict
 from sitegrove.api.batch_cluster import open_client, run_jobs
 from sitegrove.api.batch_jobs import Choice, Job, plan_jobs
 from sitegrove.api.connect import open_store, silent
-from sitegrove.api.naming import Source
+from sitegrove.api.naming import Source, are_unrelated, locate, source_of
 from sitegrove.connection import configured_connection
 from sitegrove.server import Instance
-from sitegrove.settings import choose_settings
+from sitegrove.settings import choose_settings, given_settings
 from sitegrove.store import SnapshotInfo, Store, check_site_name
 from sitegrove.store.catalog import stored_entries
 from sitegrove_loaders.crawl.options import CrawlOptions
@@ -56,8 +56,9 @@ def batch(
     `scheduler` this starts `workers` processes, so a script must guard its top level with
     `if __name__ == "__main__"`.
     """
-    model_settings = vars(choose_settings(settings or {}))  # workers may not share our variables
-    keywords = {"crawl": crawl, "settings": model_settings}
+    choose_settings(settings or {})
+    # Workers may not share our variables. What is not given is left to each site's recipe.
+    keywords = {"crawl": crawl, "settings": given_settings(settings or {})}
     span_of(since, as_of)
     check_site_name(f"{prefix}site")
     choice = Choice(as_of, since, None if every is None else read_every(every), min_pages, prefix)
@@ -69,6 +70,8 @@ def batch(
         for job in jobs:
             if job.error:
                 continue
+            if job.site in stored and _is_of_another(store, job):
+                job = replace(job, site=job.site + job.mark)
             earlier = store.snapshots(job.site) if job.site in stored else []
             if not again and (kept := _made_by(job, earlier)):
                 outcomes.append(_outcome(job.site, kept, "kept"))
@@ -103,6 +106,12 @@ def _outcome(
         taken_at=info.taken_at if info else None,
         error=error,
     )
+
+
+def _is_of_another(store: Store, job: Job) -> bool:
+    """Whether the site of the job's name came from elsewhere. A host's name needs no check."""
+    memory = None if job.scope else store.memory(job.site)
+    return bool(memory and are_unrelated(memory.recipe.source, source_of(locate(job.source))))
 
 
 def _new_snapshot(store: Store, job: Job) -> SnapshotInfo | None:

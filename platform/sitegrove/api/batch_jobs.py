@@ -50,6 +50,11 @@ class Job:
             return site_key(self.scope)
         return f"{self.source} {self.scope}"
 
+    @property
+    def mark(self) -> str:
+        """Ends its name where another site has that too."""
+        return f"-{hashlib.sha256(self.identity.encode()).hexdigest()[:6]}"
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -108,8 +113,7 @@ def _named_apart(jobs: list[Job], prefix: str) -> list[Job]:
 
     def name(job: Job) -> str:
         is_shared = (uses if job.taken_at is None else archived_uses)[job.site] > 1
-        mark = f"-{hashlib.sha256(job.identity.encode()).hexdigest()[:6]}" if is_shared else ""
-        return job.site if job.error else prefix + job.site + mark
+        return job.site if job.error else prefix + job.site + (job.mark if is_shared else "")
 
     return [replace(job, site=name(job)) for job in jobs]
 

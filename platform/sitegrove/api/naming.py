@@ -62,9 +62,16 @@ def source_of(located: str | Sequence[Path]) -> tuple[str, ...]:
     return tuple(os.fsencode(path.resolve()).decode(errors="replace") for path in located)
 
 
+def are_unrelated(earlier: Sequence[str], source: Sequence[str]) -> bool:
+    """Whether two sources only happen to give one name. Files named after a host may be of it."""
+    if not earlier or (is_url := bool(_SCHEME.match(source[0]))) != bool(_SCHEME.match(earlier[0])):
+        return False
+    return _address_name(earlier[0]) != _address_name(source[0]) if is_url else earlier != source
+
+
 def check_same_address(stored: SnapshotInfo, earlier: Sequence[str], url: str) -> None:
     """Refuse a default name that another address has, before hours are spent on a crawl."""
-    if earlier and _SCHEME.match(earlier[0]) and _address_name(earlier[0]) != _address_name(url):
+    if are_unrelated(earlier, [url]):
         raise _taken(stored, earlier)
 
 
@@ -85,6 +92,12 @@ def check_same_site(
         )
     if not is_same:
         raise _taken(stored, earlier)
+
+
+def check_same_root(stored: SnapshotInfo, root: str) -> None:
+    """Refuse a backup's name that another site has here."""
+    if _address_name(stored.root) != _address_name(root):
+        raise _taken(stored, ())
 
 
 def _taken(stored: SnapshotInfo, earlier: Sequence[str]) -> SourceError:

@@ -21,8 +21,8 @@ class Settings(TreeSettings, SubjectSettings):
     """Every setting. Limits are `msgspec.Meta` annotations, which `choose_settings` checks."""
 
 
-def choose_settings(chosen: Mapping[str, object], base: Settings | None = None) -> Settings:
-    """`base` or the defaults, overridden by `SITEGROVE_<NAME>` variables and then by `chosen`."""
+def given_settings(chosen: Mapping[str, object]) -> dict[str, object]:
+    """The unchecked values of `SITEGROVE_<NAME>` variables and, above those, of `chosen`."""
     names = [field.name for field in fields(Settings)]
     values: dict[str, object] = {
         n: text for n in names if (text := os.environ.get(f"SITEGROVE_{n.upper()}"))
@@ -33,6 +33,12 @@ def choose_settings(chosen: Mapping[str, object], base: Settings | None = None) 
             hint = f"Did you mean {near[0]}?" if near else f"They are: {', '.join(names)}."
             raise SitegroveError(f"There is no setting {typed!r}. {hint}")
         values[name] = value
+    return values
+
+
+def choose_settings(chosen: Mapping[str, object], base: Settings | None = None) -> Settings:
+    """`base` or the defaults, overridden by the settings that are given."""
+    values = given_settings(chosen)
     kept = msgspec.to_builtins(base or Settings())
     if values.get("model", kept["model"]) != kept["model"]:  # the old one's would not suit it
         kept |= dict.fromkeys(field.name for field in fields(Thresholds))
@@ -45,7 +51,7 @@ def choose_settings(chosen: Mapping[str, object], base: Settings | None = None) 
         settings = msgspec.convert(values, Settings, strict=False)
     except msgspec.ValidationError as error:
         raise SitegroveError(f"Bad setting: {error}".replace("`$.", "`")) from error
-    for name in names:
-        if isinstance(number := getattr(settings, name), float) and not math.isfinite(number):
+    for name, number in vars(settings).items():
+        if isinstance(number, float) and not math.isfinite(number):
             raise SitegroveError(f"Bad setting: {name} must be a finite number.")
     return settings

@@ -53,9 +53,11 @@ def memory_of(options: _Options | None, corrections: str) -> Memory:
     text = options.corrections if options.corrections_file else corrections
     nodes = []
     for number, line in enumerate(text.split("\n"), 1):
-        with suppress(SitegroveError):  # a line that format 1 could not apply either
-            read = read_corrections(line)
-            nodes += [CorrectionNode(c.verb.value, c.page, c.value, number, True) for c in read]
+        with suppress(SitegroveError):  # a comment, or what format 1 could not apply either
+            # It had no comments at the end of a line, so a sign there is hidden from the parser.
+            for found in read_corrections(line.replace("#", "\0")):
+                page, value = (text.replace("\0", "#") for text in (found.page, found.value))
+                nodes.append(CorrectionNode(found.verb.value, page, value, number, True))
     recipe = Recipe(
         text_selector=options.text_selector,
         trail_selector=options.trail_selector,
