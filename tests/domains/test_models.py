@@ -15,15 +15,17 @@ from sitegrove.models import load_model
 from sitegrove.models.catalog import SHIPPED_FOLDER
 from sitegrove.models.encoder import Encoder
 from sitegrove.models.files import write_model
+from sitegrove.models.table import Table
 from sitegrove.models.terms import WORD, count_terms
 from sitegrove_loaders.errors import SitegroveError
 
-FROZEN = Path(__file__).parent / "model-format-1.npz"
+HERE = Path(__file__).parent
+FROZEN = HERE / "model-format-1.npz"
 GERMAN = "Der Arzt hat die Patientin mit einem Antibiotikum behandelt, und das Fieber ist gesunken."
 
 
 def domain_of(model, text, language=""):
-    (scores,) = model.score([text], count_terms([text]), [language])
+    (scores,) = model.score([text], [language])
     return model.card.domains[scores.argmax()] if scores.any() else None
 
 
@@ -57,18 +59,27 @@ def test_each_text_has_its_own_counts_and_its_opening_counts_double():
     assert read.lengths.tolist() == [2, 0, 42, 0]
 
 
-@pytest.mark.parametrize(
-    ("text", "language", "domain"),
-    [
-        ("The surgeon removed the tumour and prescribed antibiotics.", "en", "medicine"),
-        ("The surgeon said that they have removed the tumour from the lung.", "de", "medicine"),
-        ("Compile the kernel module, then restart the database server.", "c", "computing"),
-        ("主队在下半场连进两球，赢得了联赛冠军。", "zh", "sport"),
-        ("這家醫院的醫生為癌症患者進行了手術治療。", "zh", "medicine"),
-    ],
-)
-def test_the_default_model_names_the_subject(default, text, language, domain):
-    assert domain_of(default, text, language) == domain
+def test_the_default_model_names_the_subject_in_each_of_its_languages(default):
+    lines = (HERE / "sentences.tsv").read_text("utf-8").splitlines()[1:]
+    languages, domains, texts = zip(*(line.split("\t") for line in lines), strict=True)
+    scores = default.score(texts, languages)
+    found = [default.card.domains[row.argmax()] if row.any() else None for row in scores]
+    assert dict(zip(texts, found, strict=True)) == dict(zip(texts, domains, strict=True))
+    assert set(default.languages) - set(languages) == {"nn"}
+    assert len(set(languages)) >= 40
+
+
+def test_a_short_text_is_less_sure_than_a_long_one(default):
+    opening = "The chef will bake it for us later."
+    longer = f"{opening} Whisk the eggs, flour and sugar, and pour the batter into a pan."
+    short, long = default.score([opening, longer], ["en", "en"]).max(axis=1)
+    assert 0 < short < long
+
+
+def test_a_lexicon_finds_other_forms_and_the_parts_of_compounds():
+    table = Table(["apfel", "kuch"], np.ones(2), np.eye(2))
+    words = ["kuchen", "äpfel", "apfelsaft", "winterapfel", "küchenuhr"]
+    assert table.find_roots(words, "de").tolist() == [1, 0, 0, 0, -1]
 
 
 @pytest.mark.parametrize(
@@ -78,9 +89,8 @@ def test_the_default_model_names_the_subject(default, text, language, domain):
         ("Football league results", "en"),
         ("Sorry, we could not find what you were looking for. Please try again later.", "en"),
         ("Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor.", ""),
-        ("Der Server ist mit der Software von Linux auf dem Computer nicht zu starten.", "en"),
-        ("Le serveur Linux est dans une machine qui utilise des logiciels pour internet.", ""),
-        ("病院で医師が患者の手術を行い、治療しています。", "ja"),
+        ("Leider konnten wir nicht finden, was Sie suchen. Bitte versuchen Sie es später.", "de"),
+        ("Daktari alimtibu mgonjwa hospitalini kwa antibiotic na vaccine ya malaria.", "sw"),
     ],
 )
 def test_short_foreign_and_subjectless_texts_are_unknown(default, text, language):
@@ -94,11 +104,21 @@ def test_the_shipped_models_stay_small():
 def test_the_first_format_is_still_read_and_written_back_alike(tmp_path):
     model = load_model(str(FROZEN))
     text = "We saw an apple and a pear by the hammer."
-    (scores,) = model.score([text], count_terms([text]), ["en"])
+    (scores,) = model.score([text], ["en"])
     assert model.card.domains == ("fruit", "tools")
     assert scores == pytest.approx([0.760, 0.240], abs=1e-3)  # the softmax of ±1 over root 3
     write_model(model, tmp_path / "copy.npz")
-    assert load_model(str(tmp_path / "copy.npz")).weights == pytest.approx(model.weights)
+    copy = load_model(str(tmp_path / "copy.npz"))
+    assert copy.table.weights == pytest.approx(model.table.weights)
+
+
+def test_the_second_format_keeps_lexicons(tmp_path):
+    model = load_model(str(HERE / "model-format-2.npz"))
+    write_model(model, tmp_path / "copy.npz")
+    for each in (model, load_model(str(tmp_path / "copy.npz"))):
+        assert each.languages == ["de", "en"]
+        assert domain_of(each, "Wir haben heute drei Äpfel gesehen.", "de") == "fruit"
+        assert domain_of(each, "Wir haben heute drei Zangen gesehen.", "de") == "tools"
 
 
 def changed(tmp_path, name, array):
@@ -111,8 +131,8 @@ def changed(tmp_path, name, array):
 
 
 def test_a_newer_format_is_refused(tmp_path):
-    header = np.frombuffer(json.dumps({"format": 2}).encode(), np.uint8)
-    with pytest.raises(SitegroveError, match=r"format 2.*Upgrade"):
+    header = np.frombuffer(json.dumps({"format": 3}).encode(), np.uint8)
+    with pytest.raises(SitegroveError, match=r"format 3.*Upgrade"):
         load_model(changed(tmp_path, "header", header))
 
 
@@ -139,13 +159,19 @@ def test_an_unknown_name_lists_the_models():
     ("text", "language", "domain"),
     [
         (GERMAN, "de", "medicine"),
-        ("Команда выиграла финальный матч чемпионата по футболу.", "ru", "sport"),
-        ("Le président a dissous le parlement avant les élections.", "fr", "politics"),
+        ("Meeskond võitis eile õhtul jalgpalli meistrivõistluste finaalmängu.", "et", "sport"),
+        ("Presidenti shpërndau parlamentin para zgjedhjeve të reja.", "sq", "politics"),
         ("Fußball heute", "de", None),
     ],
 )
 def test_the_encoder_reads_other_languages(multilingual, text, language, domain):
     assert domain_of(multilingual, text, language) == domain
+
+
+def test_the_forward_pass_gives_the_reference_vectors(multilingual):
+    reference = json.loads((HERE / "encoder-vectors.json").read_bytes())["vectors"]
+    found = multilingual.encoder.encode(list(reference))[:, :32]
+    assert found == pytest.approx(np.array(list(reference.values())), abs=1e-3)
 
 
 def test_the_encoder_puts_translations_together_whatever_their_batch(multilingual):

@@ -15,6 +15,15 @@ TEXTS = {
     "pots": "Chop the onions and garlic, fry them in butter, add flour and simmer the sauce "
     "before you bake the dish in the oven, says recipe {n}.",
 }
+NO_SUBJECT = "Das ist nicht der, von dem wir es eben noch so oft hatten. " * 10
+WELSH = (
+    "Mae'r bobl yn y pentref yn dweud bod y tywydd wedi bod yn braf iawn yr wythnos hon, ac maen "
+    "nhw'n gobeithio y bydd hi'n parhau felly tan ddiwedd y mis, rhif {n}."
+)
+COURT = (
+    "The judge told the court that the defendant, whom police had arrested for fraud, was guilty. "
+    "The jury heard witnesses at the trial, and the lawyer will appeal the prison sentence. "
+)
 
 
 def portal(texts=TEXTS):
@@ -72,10 +81,10 @@ def test_a_list_without_text_takes_the_subject_of_what_it_lists():
     assert top(subjects, subjects.merged[listing]) == "food"
 
 
-def test_a_foreign_article_stays_unknown_whatever_links_to_it():
+def test_an_article_without_a_subject_stays_unknown_whatever_links_to_it():
     pages = portal()
     pages["/pots/1.html"] += '<a href="de.html">Deutsch</a>'
-    pages["/pots/de.html"] = html("Seite", body="<p>Das ist nicht der Text von dem Tag.</p>" * 20)
+    pages["/pots/de.html"] = html("Seite", body=f"<p>{NO_SUBJECT}</p>")
     capture, _, subjects = subjects_of(pages)
     assert not subjects.merged[capture.find("http://site.test/pots/de.html")].any()
 
@@ -89,6 +98,46 @@ def test_a_menu_does_not_wash_pages_into_the_average():
         return subjects.merged[page, subjects.domains.index("sport")]
 
     assert sport_in_a_recipe() < 0.05 < sport_in_a_recipe(template_weight=1)
+
+
+def test_one_readable_page_gives_no_verdict():
+    pages = portal({"a": WELSH, "b": f"Heddiw. {WELSH}"})
+    pages["/a/1.html"] = html("Small print", body=f"<p>{COURT}</p>")
+    _, _, subjects = subjects_of(pages)
+    assert (subjects.verdict.kind, subjects.subsites) == ("unknown", ())
+    assert 0 < subjects.verdict.coverage < 0.1
+
+
+def test_a_long_clear_article_keeps_its_subject_and_a_short_one_follows_its_section():
+    pages = portal()
+    pages["/kicks/1.html"] = html("Trial", "2.html", "3.html", body=f"<p>{COURT * 6}</p>")
+    short = "<p>The judge and the jury heard of it in court on that day.</p>"
+    pages["/kicks/4.html"] = html("Note", "2.html", "3.html", body=short)
+    capture, _, subjects = subjects_of(pages)
+    long, short = (capture.find(f"http://site.test/kicks/{n}.html") for n in (1, 4))
+    assert [top(subjects, subjects.own[n]) for n in (long, short)] == ["law", "law"]
+    assert [top(subjects, subjects.merged[n]) for n in (long, short)] == ["law", "sport"]
+
+
+@pytest.mark.parametrize(("name", "domain"), [("health", "medicine"), ("recipes", "food")])
+def test_the_name_of_a_section_settles_what_its_pages_leave_open(name, domain):
+    text = "The doctor tells patients with diabetes to cook soup and eat salad, in note {n}."
+    _, _, subjects = subjects_of(portal({name: text, "kicks": TEXTS["kicks"]}))
+    assert {found.domain for found in subjects.subsites} == {domain, "sport"}
+
+
+def test_a_title_speaks_for_a_page_whose_text_does_not():
+    page = "<title>{}</title><p>It is here now, and you can have it in red or blue this week.</p>"
+    capture, _, subjects = subjects_of({"/": page.format("Silk blouse with lace sleeves")})
+    assert top(subjects, subjects.own[capture.root]) == "fashion"
+
+
+def test_a_site_with_a_leading_subject_and_channels_on_others_is_a_portal():
+    texts = {name: f"{name}. {TEXTS['kicks']}" for name in ("a", "b", "c", "d")}
+    _, _, subjects = subjects_of(portal(texts | {"e": TEXTS["pots"], "f": COURT + "{n}"}))
+    assert subjects.verdict.ratio > 2
+    assert subjects.verdict.kind == "mixed"
+    assert {found.domain for found in subjects.subsites} == {"sport", "food", "law"}
 
 
 def test_a_site_without_text_is_unknown():

@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 
 from sitegrove.analysis.subjects.accumulation import Votes, accumulate
 from sitegrove.analysis.subjects.diffusion import diffuse
-from sitegrove.analysis.subjects.split import split
+from sitegrove.analysis.subjects.split import Heading, split
 from sitegrove.analysis.verdict import judge
 from sitegrove.results.structure import Section, Sections
 from sitegrove.results.subjects import Verdict
 from sitegrove.settings import Settings
+from sitegrove.settings.subjects import Thresholds
 from sitegrove_loaders.capture.facts import LINK
 from sitegrove_loaders.kinds import Kind
 
@@ -126,7 +127,7 @@ def test_accumulation_equals_a_plain_loop(parent, merged, weight, read):
 def test_sub_sites_are_the_highest_single_subtrees_of_enough_size(
     parent, merged, weight, depth, pages
 ):
-    settings = Settings(split_depth=depth, subsite_pages=pages, subsite_words=60)
+    settings = Settings(split_depth=depth, subsite_pages=pages, subsite_words=60, clear_share=0)
     tree, backs = accumulated(parent, merged, weight), floats(merged).argmax(axis=1)
     under = [tuple(p for p in range(PAGES) if top in line_of(parent, p)) for top in range(PAGES)]
     single = [
@@ -148,9 +149,27 @@ def test_a_section_without_a_page_can_be_a_sub_site():
     merged = [[0, 0, 0], *[[0.25, 0.75, 0]] * 5, *[[0, 0, 1]] * 5]
     groups = dict.fromkeys(range(1, 6), ("Ball",))
     tree = accumulated([-1, *[0] * 10], merged, [100] * 11, groups=groups)
-    (found,) = split(tree, {0: "Ball"}, floats(merged).argmax(axis=1), DOMAINS, Settings())
+    (found,) = split(tree, {0: Heading("Ball")}, floats(merged).argmax(axis=1), DOMAINS, Settings())
     assert (found.title, found.domain, found.second) == ("Ball", "sport", "law")
     assert (found.root, found.pages) == (1, (1, 2, 3, 4, 5))
+
+
+@pytest.mark.parametrize(
+    ("sport", "heading", "mixed_siblings", "found"),
+    [
+        (0.7, Heading("Leeds"), 2, 1),
+        (0.7, Heading("Leeds"), 3, 0),  # the siblings show that the division is not by subject
+        (0.9, Heading("Leeds"), 3, 1),
+        (0.7, Heading("Rugby", 1), 3, 1),
+        (0.9, Heading("Featured"), 0, 0),
+        (0.9, Heading("Local news"), 0, 0),
+    ],
+)
+def test_a_section_that_is_single_by_chance_is_no_sub_site(sport, heading, mixed_siblings, found):
+    merged = [[0, 0, 0], [1 - sport, sport, 0], *[[0.4, 0.3, 0.3]] * mixed_siblings]
+    tree = accumulated([-1, *[0] * (1 + mixed_siblings)], merged, [200] * len(merged))
+    settings = Settings(subsite_pages=1).suited_to(Thresholds())
+    assert len(split(tree, {1: heading}, floats(merged).argmax(axis=1), DOMAINS, settings)) == found
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ import pytest
 from sitegrove.api.models import list_models, show_model, train_model
 from sitegrove.models import load_model
 from sitegrove.models.examples import read_texts
-from sitegrove.models.terms import count_terms
 from sitegrove_loaders.errors import SitegroveError
 
 WORDS = {
@@ -29,7 +28,7 @@ def empty_home(tmp_path, monkeypatch):
 
 def domain_of(name, text):
     model = load_model(name)
-    (scores,) = model.score([text], count_terms([text]), ["en"])
+    (scores,) = model.score([text], ["en"])
     return model.card.domains[scores.argmax()] if scores.any() else None
 
 

@@ -28,6 +28,16 @@ _KOREAN_PARTICLE = re.compile(
     "(?<=[\uac00-\ud7af]{2})(?:에서|에게|으로|부터|까지|[에와과로])?[은는이가을를의도]?$"
 )
 _SAME_AS = {"nb": "no", "nn": "no", "bs": "hr"}
+_STEMMED_AS = {"hr": "sr", "bs": "sr", "ms": "id", "nb": "no", "nn": "no"}
+# The commonest endings, in languages that Snowball lacks
+_ENDINGS = {
+    "uk": "[аяиі]ми|ого|ому|ові|[аяоеиі][мхвйюї]|[аеиіїоуюяь]{1,2}",
+    "bg": "(?:ов)?[аяоеиъ]т[аое]?|ия|[аеиоя]",
+    "mk": "[аоеи]т[аое]?|[аеио]",
+    "sk": "ami|[aáoýí]ch|[éí]ho|[éí]mu|[ýí]mi?|o[mvuj]|ej|[aeiouyáéíúý]{1,2}",
+    "sl": "[ai]mi|ega|emu|[aeio][hmv]|[aeiou]",
+    "lv": "iem|[aāeēiī][mi]|[aāeēiīouū]s?|[sš]",
+}
 
 
 def cut_words(text: str) -> list[str]:
@@ -88,12 +98,24 @@ def stems(words: Sequence[str], language: str) -> list[str]:
 
     if language == "ko":
         return list(map(without_particle, words))
+    if language in _ENDINGS:
+        ending = re.compile(rf"(?<=\w{{3}})(?:{_ENDINGS[language]})$")
+        return [ending.sub("", word, 1) for word in words]
     try:
-        stemmer = Stemmer(_SAME_AS.get(language, language), 0)  # not shared: threads may call
+        stemmer = Stemmer(_STEMMED_AS.get(language, language), 0)  # not shared: threads may call
     except KeyError:
         return list(words)
     found: list[str] = stemmer.stemWords(words)
     return found
+
+
+def roots(words: Sequence[str], language: str) -> list[str]:
+    """One spelling for all of a word's forms. In Vietnamese the accents are half of the word.
+
+    >>> roots(["trámites", "tramite"], "es")
+    ['tramit', 'tramit']
+    """
+    return list(words) if language == "vi" else list(map(without_accents, stems(words, language)))
 
 
 def without_particle(word: str) -> str:

@@ -116,9 +116,9 @@ def _summary(name: str, model: Model) -> ModelRow:
         "description": card.description,
         "method": card.method,
         "domains": list(card.domains),
-        "languages": list(card.languages),
+        "languages": model.languages,
         "encoder": card.encoder or None,
-        "terms": len(model.terms),
+        "terms": len(model.table.terms),
         "texts": card.texts,
         "file": str(model_path(name)),
     }

@@ -19,6 +19,7 @@ from sitegrove_loaders.errors import SitegroveError
 SHIPPED_FOLDER = Path(__file__).parent / "shipped"
 SHIPPED = ("default", "centroid", "multilingual")
 SUFFIX = ".npz"
+_OF_THE_HEAD = ("name", "description", "texts", "encoder", "encoder_floor")
 NAME = re.compile(r"\w[\w-]{0,63}")
 
 
@@ -61,7 +62,8 @@ def open_model(name: str) -> Model:
         return model
     # Its file holds only the encoder's head. The terms are the default model's.
     base = open_model("default")
-    card = msgspec.structs.replace(model.card, languages=base.card.languages, floor=base.card.floor)
+    own = {field: getattr(model.card, field) for field in _OF_THE_HEAD}
+    card = msgspec.structs.replace(base.card, **own)
     digest = base.digest[:6] + model.digest[:6]
     return replace(base, card=card, head=model.head, digest=digest)
 

@@ -17,7 +17,7 @@ import msgspec
 from sitegrove.models.terms import MAX_CHARACTERS
 from sitegrove.results import Snapshot
 from sitegrove.results.structure import Role
-from sitegrove_loaders.capture.text import Lines
+from sitegrove_loaders.capture.template import SiteText
 from sitegrove_loaders.errors import PageError, SourceError
 from sitegrove_loaders.parse.page import parse_page
 from sitegrove_loaders.records import ParseOptions, Response
@@ -115,7 +115,7 @@ def _files(folder: Path) -> list[Path]:
 
 
 def _folder(folder: Path) -> Iterator[Example]:
-    lines, domains = Lines(), []
+    pages, domains = SiteText(), []
     for file in _files(folder):
         domain, *below = file.relative_to(folder).parts
         if below and file.suffix.lower() in PLAIN:
@@ -124,13 +124,12 @@ def _folder(folder: Path) -> Iterator[Example]:
         elif below and file.suffix.lower() in HTML:
             try:
                 response = Response("http://example.invalid/", file.read_bytes(), "text/html")
-                lines.add(parse_page(response, ParseOptions()).lines)
+                pages.add(parse_page(response, ParseOptions()).blocks)
             except (OSError, PageError) as error:
                 raise SourceError(f"Cannot read {file}: {error}") from error
             domains.append(domain)
-    template = lines.template()
-    for number, domain in enumerate(domains):
-        yield _example(domain, lines.main_text(number, template), str(folder))
+    for domain, main in zip(domains, pages.main_texts(range(len(domains))), strict=True):
+        yield _example(domain, main.text, str(folder))
 
 
 def _table(path: Path) -> Iterator[Example]:

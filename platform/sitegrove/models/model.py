@@ -1,30 +1,28 @@
-"""A domain model: texts in, a score for each domain out (method, section 1)."""
+"""A domain model: texts in, a score for each domain out."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import repeat
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 import msgspec
 import numpy as np
-from scipy.sparse import csr_array
 
 from sitegrove.models.encoder import Encoder
-from sitegrove.models.languages import guess_languages
-from sitegrove.models.terms import TermCounts
-from sitegrove.results.arrays import Floats
+from sitegrove.models.table import Table
+from sitegrove.models.terms import TermCounts, count_terms, count_words
+from sitegrove.results.arrays import Floats, Ints
 from sitegrove.settings.subjects import Thresholds
 
 MIN_TERMS = 6  # fewer make no sentence
-TF_POWER = 0.7
 # Cosines lie closer together than probabilities.
 THRESHOLDS = {
     "linear": Thresholds(),
     "centroid": Thresholds(verdict_ratio=1.5, verdict_share=0, page_share=0, clear_share=0.5),
 }
+_READ_AS = {"bs": "hr", "sr": "hr", "nb": "no", "nn": "no"}  # their words have the same roots
 
 
 class Card(msgspec.Struct, frozen=True, kw_only=True):
@@ -36,6 +34,8 @@ class Card(msgspec.Struct, frozen=True, kw_only=True):
     languages: tuple[str, ...] = ()  # of its terms; none means that any page is tried
     floor: float = 0.0  # a page whose best domain weighs no more than this is unknown
     unseen_idf: float = 0.0  # how much a term that it never saw dilutes the others
+    damping: float = 0.0  # how much less sure it is of a short text: see `weigh`
+    reads_names: bool = False  # a page's title and the anchors that lead to it open its text
     encoder: str = ""  # the sentence encoder that reads the other languages
     encoder_floor: float = 0.0
     thresholds: Thresholds | None = None  # None takes those of the method
@@ -45,12 +45,11 @@ class Card(msgspec.Struct, frozen=True, kw_only=True):
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """A table of weights from terms to domains and, with an encoder, one from its vectors."""
+    """A table for its own languages, lexicons for others, and perhaps an encoder for the rest."""
 
     card: Card
-    terms: list[str]
-    idf: Floats
-    weights: Floats  # a row for each term
+    table: Table
+    lexicons: Mapping[str, Callable[[], Table]] = field(default_factory=dict)  # read when needed
     head: Floats | None = None  # a row for each of the encoder's dimensions, then the bias
     encoder: Encoder | None = None
     digest: str = ""  # of the file
@@ -64,19 +63,19 @@ class Model:
     def thresholds(self) -> Thresholds:
         return self.card.thresholds or THRESHOLDS[self.card.method]
 
-    def score(self, texts: Sequence[str], read: TermCounts, languages: Sequence[str]) -> Floats:
-        """A row for each text, of zeros if its subject is unknown. `read` is the texts' terms.
+    @property
+    def languages(self) -> list[str]:
+        """Those that it reads without an encoder. None means that any page is tried."""
+        kin = (code for code, read_as in _READ_AS.items() if read_as in self.lexicons)
+        return sorted([*self.card.languages, *self.lexicons, *kin])
+
+    def score(self, texts: Sequence[str], languages: Sequence[str]) -> Floats:
+        """A row for each text, of zeros if its subject is unknown.
 
         The centroid method gives cosines, and the linear one probabilities.
         """
-        scores = self._finish(self.evidence(read), self.card.floor)
-        long_enough = read.lengths >= MIN_TERMS
-        spoken = {"", *self.card.languages}
-        foreign = np.array(
-            [found not in spoken for found in guess_languages(read, languages)], bool
-        )
-        if self.card.languages:
-            scores[foreign] = 0
+        raw, lengths = self.weigh_texts(texts, languages)
+        scores, long_enough = self._finish(raw, self.card.floor), lengths >= MIN_TERMS
         if self.encoder is not None and self.head is not None:
             left = np.flatnonzero(long_enough & ~scores.any(axis=1))
             vectors = self.encoder.encode([texts[n] for n in left.tolist()])
@@ -85,27 +84,47 @@ class Model:
         scores[~long_enough] = 0
         return scores
 
+    def weigh_texts(self, texts: Sequence[str], languages: Sequence[str]) -> tuple[Floats, Ints]:
+        """Each text's evidence, from the table for its language, and its number of terms."""
+        card, groups = self.card, defaultdict(list)
+        for number, language in enumerate(languages):
+            groups[self._lexicon_for(language)].append(number)
+        raw = np.zeros((len(texts), len(card.domains)), np.float32)
+        lengths = np.zeros(len(texts), np.int32)
+        for language, numbers in groups.items():
+            table, read, rows = self.look_up([texts[n] for n in numbers], language)
+            raw[numbers] = table.evidence(read, rows, card.unseen_idf, card.damping)
+            lengths[numbers] = read.lengths
+        return raw, lengths
+
+    def look_up(self, texts: Sequence[str], language: str) -> tuple[Table, TermCounts, Ints]:
+        """The table for a language, the texts' terms, and the row of each term there or -1."""
+        if not (language := self._lexicon_for(language)):
+            read = count_terms(texts)
+            return self.table, read, self.table.find(read.terms)
+        read = count_words(texts, language)
+        if language not in self.lexicons:
+            return self.table, read, np.full(len(read.terms), -1, np.int32)
+        lexicon = self.lexicons[language]()
+        return lexicon, read, lexicon.find_roots(read.terms, language)
+
     def evidence(self, read: TermCounts) -> Floats:
-        """What each text's terms weigh for each domain."""
-        rows = np.fromiter(map(self._rows.get, read.terms, repeat(-1)), np.int32, len(read.terms))
-        known = np.flatnonzero(rows >= 0)
-        idf = np.full(len(rows), self.card.unseen_idf, np.float32)
-        idf[known] = self.idf[rows[known]]
-        evidence: Floats = weigh(read.counts, idf)[:, known] @ self.weights[rows[known]]
-        return evidence
+        """What each text's terms weigh for each domain, in the model's own table."""
+        rows = self.table.find(read.terms)
+        return self.table.evidence(read, rows, self.card.unseen_idf, self.card.damping)
 
     def keywords(self, limit: int) -> dict[str, list[str]]:
         """The terms that speak most for each domain."""
+        terms = self.table.terms
         return {
-            domain: [
-                self.terms[n] for n in np.argsort(-column, kind="stable")[:limit] if column[n] > 0
-            ]
-            for domain, column in zip(self.card.domains, self.weights.T, strict=True)
+            domain: [terms[n] for n in np.argsort(-column, kind="stable")[:limit] if column[n] > 0]
+            for domain, column in zip(self.card.domains, self.table.weights.T, strict=True)
         }
 
-    @cached_property
-    def _rows(self) -> dict[str, int]:
-        return dict(zip(self.terms, range(len(self.terms)), strict=True))
+    def _lexicon_for(self, language: str) -> str:
+        """Empty for the model's own table."""
+        own = not self.card.languages or language in self.card.languages
+        return "" if own else _READ_AS.get(language, language)
 
     def _finish(self, raw: Floats, floor: float) -> Floats:
         top = raw.max(axis=1, keepdims=True)
@@ -113,12 +132,3 @@ class Model:
             raw = np.exp(raw - top)
             raw /= raw.sum(axis=1, keepdims=True)
         return np.where(top > floor, raw, 0).astype(np.float32)
-
-
-def weigh(counts: csr_array, idf: Floats) -> csr_array:
-    """TF-IDF rows of unit length, in which a term's repeats count ever less."""
-    values = counts.data**TF_POWER * idf[counts.indices]
-    rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
-    lengths = np.sqrt(np.bincount(rows, values * values, counts.shape[0]))
-    unit = (values / np.maximum(lengths, 1e-9)[rows]).astype(np.float32)
-    return csr_array((unit, counts.indices, counts.indptr), shape=counts.shape)

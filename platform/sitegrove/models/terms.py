@@ -1,4 +1,4 @@
-"""Texts to counts of terms. Models and distinctive terms share one reading of each page."""
+"""Texts to the counts of terms that models weigh."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from scipy.sparse import csr_array, hstack
 
 from sitegrove.results.arrays import Flags, Ints
 from sitegrove_loaders.capture.text import beyond_ascii
+from sitegrove_loaders.language.words import cut_words, normal
 
 MAX_CHARACTERS = 3000  # a page's opening tells its subject, and bounds its cost
 MAX_UNSPACED = 1200
@@ -54,6 +55,20 @@ def count_terms(texts: Iterable[str]) -> TermCounts:
         _matrix(pair_columns, pair_sizes, len(pairs), ~spaced),
     ]
     return TermCounts([*words, *pairs], hstack(parts, format="csr"), word_sizes + pair_sizes)
+
+
+def count_words(texts: Iterable[str], language: str) -> TermCounts:
+    """Terms are whole words in every script, as a lexicon has them.
+
+    >>> count_words(["新しい病院"], "ja").terms
+    ['新しい', '病院']
+    """
+    if language in ("ja", "th"):
+        words, columns, bounds = _numbered(cut_words(text[:MAX_UNSPACED]) for text in texts)
+        sizes = np.diff(bounds)
+    else:
+        words, columns, sizes = _words([normal(text[:MAX_CHARACTERS]) for text in texts])
+    return TermCounts(words, _matrix(columns, sizes, len(words), sizes > 0), sizes)
 
 
 def _split(text: str) -> tuple[str, str]:

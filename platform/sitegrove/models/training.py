@@ -15,8 +15,9 @@ from scipy.sparse import csr_array
 
 from sitegrove.models.encoder import Encoder
 from sitegrove.models.examples import Example
-from sitegrove.models.languages import COMMON_WORDS
-from sitegrove.models.model import Card, Model, weigh
+from sitegrove.models.function_words import FUNCTION_WORDS
+from sitegrove.models.model import Card, Model
+from sitegrove.models.table import Table, weigh
 from sitegrove.models.terms import TermCounts, count_terms
 from sitegrove.results.arrays import Floats, Ints
 from sitegrove_loaders.errors import SitegroveError
@@ -79,7 +80,7 @@ def train(
 
     scale, floor = _calibrate(held if held.any() else model.evidence(read), method)
     card = amend(model.card, floor=floor if held.any() else 0.0)
-    model = replace(model, card=card, weights=model.weights * scale)
+    model = Model(card, replace(model.table, weights=model.table.weights * scale))
     if encoder:
         model = _add_head(model, encoder, [example.text for example in examples], labels)
     names = [*domains, "unknown"]
@@ -132,7 +133,7 @@ def _folds(labels: Ints) -> Ints:
 
 def _fit(card: Card, read: TermCounts, labels: Ints) -> Model:
     seen = np.bincount(read.counts.indices, minlength=len(read.terms))
-    usable = (seen > 0) & np.array([term not in COMMON_WORDS for term in read.terms], bool)
+    usable = (seen > 0) & np.array([term not in FUNCTION_WORDS for term in read.terms], bool)
     usable[np.argsort(-seen, kind="stable")[MAX_TERMS:]] = False
     if not usable.any():
         raise SitegroveError("The examples have too few words to learn from.")
@@ -144,9 +145,8 @@ def _fit(card: Card, read: TermCounts, labels: Ints) -> Model:
         weights = _separate(features, labels)
     # Nearly every word of a page is new to a keyword list, so there new words tell nothing.
     unseen_idf = float(idf.min()) if card.texts else 0.0
-    return Model(
-        amend(card, unseen_idf=unseen_idf), list(compress(read.terms, usable)), idf, weights
-    )
+    table = Table(list(compress(read.terms, usable)), idf, weights)
+    return Model(amend(card, unseen_idf=unseen_idf), table)
 
 
 def _separate(features: Any, labels: Ints) -> Floats:

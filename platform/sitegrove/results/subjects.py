@@ -19,7 +19,7 @@ class PageTerms:
     names: tuple[str, ...]
     starts: Ints
     terms: Ints  # numbers in `names`
-    stress: NDArray[np.uint8]  # how often the page has each, up to a cap
+    stress: NDArray[np.uint8]  # how often the page has each, times its worth as a term
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ class Thresholds:
     """The settings that depend on a model's scale. These values suit probabilities."""
 
     verdict_ratio: Ratio = 2.0  # the least top / second of a single subject
-    verdict_share: Share = 0.55  # and its least top / the sum of all scores
+    verdict_share: Share = 0.5  # and its least top / the sum of all scores
     page_share: Share = 0.3  # a page whose top has a smaller share is unknown
     clear_share: Share = 0.8  # a page's own subject is clear from this share on
 
@@ -39,7 +39,7 @@ class SubjectSettings:
     merge_share: Share = 0.75  # of what a page received, against its own vector
 
     # Accumulation: a page counts for its words, up to this many.
-    max_page_words: Annotated[int, Meta(ge=1, le=1_000_000)] = 300
+    max_page_words: Annotated[int, Meta(ge=1, le=1_000_000)] = 100
 
     verdict_floor: Share = 0.02  # the least top score of a verdict
     verdict_coverage: Share = 0.3  # the least share of the weight that the model could read

@@ -17,15 +17,16 @@ from sitegrove.analysis.subjects.accumulation import (
 from sitegrove.analysis.subjects.diffusion import diffuse
 from sitegrove.analysis.subjects.distinctive import distinctive_terms
 from sitegrove.analysis.subjects.names import name_sections
-from sitegrove.analysis.subjects.split import split
+from sitegrove.analysis.subjects.split import Heading, split
 from sitegrove.analysis.verdict import judge
 from sitegrove.results.arrays import Flags, Floats, Ints
 from sitegrove.results.structure import LogicalTree, PageTree, Role, Sections
-from sitegrove.results.subjects import PageScores, Subjects
+from sitegrove.results.subjects import PageScores, Subjects, SubSite
 from sitegrove.settings.subjects import SubjectSettings
 from sitegrove_loaders.capture.facts import Capture
 
 ARTICLE_WORDS = 100
+PORTAL_SHARE = 0.2  # of a site's weight, in sub-sites on other subjects than its first
 
 
 def conclude_subjects(
@@ -68,8 +69,11 @@ def conclude_subjects(
     root = logical.first + capture.root
     verdict = judge(logical.scores[root], domains, settings)
     chosen = logical if settings.split_tree == "logical" else physical
-    titles = _titles(chosen, sections, with_groups=chosen is logical)
+    headings = _headings(chosen, sections, named, with_groups=chosen is logical)
     backs = np.where(read & (weight > 0), start.argmax(axis=1), -1).astype(np.int32)
+    subsites = split(chosen, headings, backs, domains, settings)
+    if verdict.domain and _is_portal(subsites, verdict.domain, weight):
+        verdict = replace(verdict, kind="mixed", domain=None)
     return Subjects(
         model=scores.model,
         domains=domains,
@@ -79,7 +83,7 @@ def conclude_subjects(
         accumulated=logical.scores[logical.first :],
         directories=physical.scores[: physical.first].copy(),
         verdict=replace(verdict, coverage=float(logical.coverage[root])),
-        subsites=() if verdict.domain else split(chosen, titles, backs, domains, settings),
+        subsites=() if verdict.domain else subsites,
         terms=distinctive_terms(scores.terms, sections, weight > 0),
         section_scores=accumulate_sections(sections, votes),
         named=named,
@@ -110,9 +114,19 @@ def _favour(own: Floats, named: Ints, factor: float) -> Floats:
     return start
 
 
-def _titles(tree: Subtrees, sections: Sections, with_groups: bool) -> dict[int, str]:
-    """The title of each node that is a section."""
-    centers = {s.page: s.title for s in sections.sections if not s.groups}
+def _headings(
+    tree: Subtrees, sections: Sections, named: Ints, with_groups: bool
+) -> dict[int, Heading]:
+    """Of each node that is a section."""
+    listed = [(s, Heading(s.title, n)) for s, n in zip(sections.sections, named, strict=True)]
+    centers = {section.page: heading for section, heading in listed if not section.groups}
     nodes = np.flatnonzero(np.isin(tree.page, list(centers))).tolist()
-    groups = (s.title for s in sections.sections if s.groups and with_groups)
+    groups = (heading for section, heading in listed if section.groups and with_groups)
     return dict(enumerate(groups)) | {node: centers[tree.page[node]] for node in nodes}
+
+
+def _is_portal(subsites: Sequence[SubSite], domain: str, weight: Floats) -> bool:
+    """One subject may lead a site that has whole channels on others."""
+    others = [subsite for subsite in subsites if subsite.domain != domain]
+    held = sum(weight[list(subsite.pages)].sum() for subsite in others)
+    return len({s.domain for s in others}) > 1 and bool(held >= PORTAL_SHARE * weight.sum())

@@ -16,7 +16,7 @@ TERMS = 8
 CANDIDATES = 20
 MIN_PAGES = 2  # one page's term says nothing of its section
 KEPT = 2000  # a section hands only its commonest terms up, so deep trees cost no more
-SMOOTHING = 0.02
+SMOOTHING = 0.015
 MIN_LEAD = 1.25  # how many times commoner than elsewhere
 
 

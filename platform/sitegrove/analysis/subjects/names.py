@@ -43,7 +43,7 @@ def name_sections(sections: Sections, scores: Floats, domains: Sequence[str]) ->
 
 def gathers_any_subject(name: str) -> bool:
     """Whether a section is called "Featured", "Local" or the like."""
-    return NO_SUBJECT in known_names().get("".join(_words(name)), ())
+    return _domains_in(name) == {NO_SUBJECT}
 
 
 @cache

@@ -10,13 +10,21 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from sitegrove.analysis.subjects.phrases import find_phrases
+from sitegrove.models import Model
+from sitegrove.results.arrays import Floats
 from sitegrove.results.subjects import PageTerms
-from sitegrove_loaders.language.words import stems, without_accents
+from sitegrove_loaders.language.words import roots
 
 READ_BYTES = 1500  # of a page's text
 PAGE_TERMS = 32
-FULL_STRESS = 4  # occurrences; more tell no more
-TITLE_STRESS = 3
+MOST_COUNTED = 4  # occurrences; more tell no more
+TITLE_COUNT = 3
+FULL_STRESS = 255
+# What a word is worth as a term, beside one that names a subject
+NAME_WORTH = 0.6  # the model lacks it: a name or jargon
+RARE_WORTH, COMMON_WORTH = 0.45, 0.1  # it names no subject
+COMMON_IDF, RARE_IDF = 2.5, 7.0
+TELLING_WEIGHT = 3.5
 MIN_PAGES = 2  # in a batch: a rarer term could describe no section
 MAX_VOCABULARY = 500_000
 
@@ -24,9 +32,12 @@ MAX_VOCABULARY = 500_000
 class TermCollector:
     """Takes the pages in order, a batch at a time. The forms of a word are one term."""
 
-    def __init__(self) -> None:
-        self._numbers: dict[str, int] = {}  # by stem
-        self._spellings: list[tuple[int, str]] = []  # each term's commonest, with its count
+    def __init__(self, model: Model) -> None:
+        """`model` tells how common each word is in its language, and if it names a subject."""
+        self._model = model
+        self._worth = array("f")
+        self._numbers: dict[str, int] = {}  # by root
+        self._spellings: list[tuple[float, str]] = []  # each term's best, after its merit
         self._sizes, self._terms, self._stress = array("i", [0]), array("i"), array("B")
 
     def add(self, titles: Sequence[str], texts: Sequence[str], languages: Sequence[str]) -> None:
@@ -37,17 +48,18 @@ class TermCollector:
             self._occurrences(pages, titles, texts, language)
             for language, pages in by_language.items()
         ]
-        page, term, stress = np.concatenate(parts, axis=1)
-        counts = csr_array((stress, (page, term)), (len(texts), len(self._spellings))).tocoo()
+        page, term, count = np.concatenate(parts, axis=1)
+        counts = csr_array((count, (page, term)), (len(texts), len(self._spellings))).tocoo()
         page, term = counts.coords
         spread = np.bincount(term)[term]
-        # Among terms that a page has equally often, those that other pages have too come first.
-        order = np.lexsort((-spread, -counts.data, page))
+        stress = np.minimum(counts.data / MOST_COUNTED, 1) * np.array(self._worth)[term]
+        # Among terms that a page stresses equally, those that other pages have too come first.
+        order = np.lexsort((-spread, -stress, page))
         rank = np.arange(len(order)) - np.searchsorted(page[order], page[order])
         kept = order[rank < PAGE_TERMS]
         self._sizes.extend(np.bincount(page[kept], minlength=len(texts)).tolist())
         self._terms.extend(term[kept].tolist())
-        self._stress.extend(np.minimum(counts.data[kept], FULL_STRESS).tolist())
+        self._stress.extend(np.ceil(FULL_STRESS * stress[kept]).astype(np.uint8).tolist())
 
     def finish(self) -> PageTerms:
         """Terms are numbered in the order of the alphabet, which so settles their ties."""
@@ -61,7 +73,7 @@ class TermCollector:
     def _occurrences(
         self, pages: list[int], titles: Sequence[str], texts: Sequence[str], language: str
     ) -> np.ndarray[tuple[int, int], np.dtype[np.int64]]:
-        """Three rows: the page, the term and the stress of each occurrence."""
+        """Three rows: the page, the term and what the occurrence counts for."""
         read = [part for n in pages for part in (titles[n], _opening(texts[n]))]
         names, part, found = find_phrases(read, language)
         page = np.array(pages)[part // 2]
@@ -70,20 +82,34 @@ class TermCollector:
         numbers = np.full(len(names), -1)
         spelled = [names[n] for n in common.tolist()]
         numbers[common] = self._number(spelled, spread[common].tolist(), language)
-        rows = np.stack([page, numbers[found], np.where(part % 2, 1, TITLE_STRESS)])
+        rows = np.stack([page, numbers[found], np.where(part % 2, 1, TITLE_COUNT)])
         return rows[:, rows[1] >= 0]
 
     def _number(self, spelled: list[str], counts: list[int], language: str) -> list[int]:
-        numbers = []
-        for name, stem, count in zip(spelled, stems(spelled, language), counts, strict=True):
-            number = self._numbers.get(key := without_accents(stem), -1)
-            if number >= 0:
-                self._spellings[number] = max(self._spellings[number], (count, name))
+        numbers, new = [], []
+        for name, key, count in zip(spelled, roots(spelled, language), counts, strict=True):
+            spelling = count / len(name) ** 4, name  # the bare form, unless it is much rarer
+            if (number := self._numbers.get(key, -1)) >= 0:
+                self._spellings[number] = max(self._spellings[number], spelling)
             elif len(self._numbers) < MAX_VOCABULARY:
                 number = self._numbers[key] = len(self._numbers)
-                self._spellings.append((count, name))
+                self._spellings.append(spelling)
+                new.append(name)
             numbers.append(number)
+        self._worth.extend(_worth(self._model, new, language).tolist() if new else ())
         return numbers
+
+
+def _worth(model: Model, terms: list[str], language: str) -> Floats:
+    """From 0 to 1. A phrase is worth as much as its best word, and as a name at least."""
+    table, read, rows = model.look_up(terms, language)
+    neutral = np.interp(table.idf[rows], (COMMON_IDF, RARE_IDF), (COMMON_WORTH, RARE_WORTH))
+    telling = np.minimum(table.weights[rows].max(axis=1, initial=0) / TELLING_WEIGHT, 1)
+    of_words = np.where(rows < 0, NAME_WORTH, np.maximum(neutral, telling))
+    worth: Floats = np.where(read.lengths > 1, NAME_WORTH, COMMON_WORTH).astype(np.float32)
+    term, word = read.counts.nonzero()
+    np.maximum.at(worth, term, of_words[word])
+    return worth
 
 
 def _opening(text: str) -> str:
