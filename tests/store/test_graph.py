@@ -151,6 +151,7 @@ def test_the_manual_lists_exactly_what_is_stored(store, stored):
 
     found = defaultdict(set)
     found["Site"].add("pending")
+    found["LINKS_TO_SITE"].update(["links", "pages"])  # tests/queries has sites that link
     found["Correction"].update(["site", *CorrectionNode.__struct_fields__])
     found["Correction"].remove("imported")
     for type_ in links.TYPES.values():

@@ -30,7 +30,9 @@ def recipe(
         return
     groups = {
         "Source": kept["source"],
-        "Options": [f"{option}: {value}" for option, value in kept["options"].items()],
+        "Options": [
+            f"{option}: {one}" for option, value in kept["options"].items() for one in _each(value)
+        ],
         "Settings": [f"{setting}={value}" for setting, value in kept["settings"].items()],
         "File": [kept["corrections_file"]] if kept["corrections_file"] else [],
         "Corrections": kept["corrections"],
@@ -38,3 +40,10 @@ def recipe(
     for label, lines in groups.items():
         for number, line in enumerate(lines or ["none"] * (label != "File")):
             say(f"{'' if number else label:<13}{line}")
+
+
+def _each(value: object) -> list[object]:
+    """The values of a repeated flag, as they were typed."""
+    if isinstance(value, dict):
+        return [f"{name}={mapped}" for name, mapped in value.items()]
+    return value if isinstance(value, list) else [value]

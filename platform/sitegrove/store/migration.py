@@ -62,7 +62,8 @@ def _migrate(database: Database, entry: Entry) -> None:
     new = fact_sheets(place, capture) | result_sheets(place, snapshot, {})
     start, end = block_range(place.serial, Block.CAPTURE_PACK)[0], place.first(Block.PRIVATE_FACTS)
     packs = Batch("write/purge_nodes", {"start": start, "end": end, "limit": _CHUNKS}, 10_000)
-    further = chain(_set_aside(old, new), [packs], memory_steps(place.site, memory))
+    ties = [Batch("write/link_sites", {"site": place.site})] * entry.info.current
+    further = chain(_set_aside(old, new), [packs, *ties], memory_steps(place.site, memory))
     revise(database, entry, old, new, further)
     if is_taken:
         options_file(place.site).unlink(missing_ok=True)

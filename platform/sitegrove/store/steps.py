@@ -65,6 +65,7 @@ def finish(database: Database, site: str) -> None:
 
     def go_on(transaction: Transaction, done: int) -> int | None:
         """The key from which to go on."""
+        start: int
         if (serial := _lock(transaction, site)) is not None:
             start, end = block_range(serial, Block.STEP)
             start, budget = done if start <= done < end else start, BUDGET
