@@ -47,9 +47,9 @@ def _columns(*tables: Table, also: Iterable[str] = ("snapshot",)) -> Callable[[_
     def add(to: _Class) -> _Class:
         names = {name for table in tables for line in table.properties for name in line.names}
         for name in {"site", *also, *names}:
-            if not name.startswith("_"):
+            if not name.startswith("_") and not isinstance(vars(to).get(name), Property):
                 # `Page.children` is a relationship, so the number of them is `children_property`.
-                setattr(to, f"{name}_property" if hasattr(to, name) else name, Property(key=name))
+                setattr(to, f"{name}_property" if name in dir(to) else name, Property(key=name))
         return to
 
     return add

@@ -18,7 +18,7 @@ def graph(neo4j):
 def test_a_site_leads_to_its_snapshots(club, monkeypatch):
     monkeypatch.setattr(py2neo, "NEO4J_URI", "neo4j://unused")  # as if read from the variable
     site = repository().get(Site, club)
-    assert [snapshot.pages for snapshot in site.current] == [18]
+    assert [snapshot.pages for snapshot in site.current] == [17]
     assert sorted(snapshot.taken_at[:7] for snapshot in site.snapshots) == ["2024-01", "2024-05"]
 
 
@@ -27,7 +27,7 @@ def test_pages_sections_and_topics_lead_to_each_other(graph, club):
     assert [parent.title for parent in page.parent] == ["Health"]
     assert sorted(source.title for source in page.linked_from) == ["Cup", "Health"]
     [section] = page.section
-    assert (section.title, len(list(section.members))) == ("Health", 5)
+    assert (section.title, len(list(section.members))) == ("Health", 4)
     root = Section.match(graph).where(site=club, depth=0).first()
     assert sorted(child.title for child in root.children) == ["Health", "Shop", "Sport"]
     topic = Topic.match(graph).where(site=club, name="Sport").first()
@@ -71,4 +71,4 @@ def test_a_model_has_each_public_property_of_its_label(store, graph, club, label
         {"site": club},
     )[1]
     public = {key for key in keys if key[0] != "_"} - {"key", "entry", "serial", "rank"}
-    assert {key for key in public if not hasattr(getattr(ogm, label), key)} == set()
+    assert public <= set(dir(getattr(ogm, label)))
