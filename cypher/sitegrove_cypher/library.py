@@ -21,6 +21,7 @@ _PARAMETER = re.compile(r"\$(\w+)(?: = (.+?))?: (.+)")
 _INCLUDE = re.compile(r"^( *)// include (\S+)$", re.M)
 _CURRENT_LABEL = re.compile(r"(?<=\w:)(?:Page|Resource|Host|Section)\b")
 _RETURN = "\nRETURN "
+_STRING = re.compile(r"'[^']*'")
 _BRACKETS = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
 # Browser cuts a command at these, even inside a string, and a guide is HTML.
 _FRAGILE = re.compile(r"[&#;<>`\x7f-\x9f\u2028-\u202e\u2066-\u2069]|(?<=/)/")
@@ -53,7 +54,7 @@ class NamedQuery:
     @property
     def columns(self) -> list[str]:
         """The names in the last RETURN, which starts a line."""
-        items = self.cypher.rpartition(_RETURN)[2].partition("\nORDER BY ")[0]
+        items = _STRING.sub("", self.cypher.rpartition(_RETURN)[2].partition("\nORDER BY ")[0])
         while (bare := _BRACKETS.sub("", items)) != items:
             items = bare
         return [item.split()[-1] for item in items.split(",")]
