@@ -14,9 +14,9 @@ QUOTE, BULLET, NUMBER = ">", "-", "1"
 OPENS = "*"
 PARAGRAPH = ""
 HEADING = "#"  # once for each level
-TERM = ":"  # of a list of definitions
+TERM = ":"  # of a list of definitions, or the label of a long cell
 CODE = "`"  # followed by the language, if the page names it
-FIRST_ROW, ROW = "!", "|"  # tabs separate the cells
+ROWS = HEAD_ROW, FIRST_ROW, ROW = "=", "!", "|"  # the first two open a table; tabs part the cells
 MORE_CODE = "+"  # the whole shape of each further line of a block of code
 BROKEN = "/"  # a paragraph goes on after a line break
 SEPARATOR = " "  # between the shapes of a text's lines

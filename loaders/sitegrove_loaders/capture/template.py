@@ -175,7 +175,7 @@ def _with_context(texts: list[str], forms: list[str], verdicts: bytes, headline:
 def _structure(read: Sequence[shapes.Shape], number: int) -> str:
     """The table, code, definitions or list that a block is part of, or ""."""
     kind = read[number].kind
-    if kind in (shapes.FIRST_ROW, shapes.ROW):
+    if kind in shapes.ROWS:
         return shapes.ROW
     if kind.startswith(shapes.CODE):
         return shapes.CODE

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, get_args
 from sitegrove.api.arguments import one_or_many, typed_path
 from sitegrove.api.connect import open_store, read_site
 from sitegrove.destination import Destination
+from sitegrove.output.chunks import LEAST_SIZE
 from sitegrove.output.exports import FORMATS, choose_format
 from sitegrove.output.exports.choice import choose_part
 from sitegrove.output.exports.network import Network
@@ -34,13 +35,18 @@ def export(
     subsite: str | None = None,
     level: Level = "page",
     documents: bool = False,
+    chunks: int | None = None,
 ) -> list[Path]:
     """Write a site or a part of it, and return the files. Without `output`, it is printed.
 
     The suffix picks the format. A graph may hold several sites, and `*` in a name is a wildcard.
+    With `chunks`, a corpus has a row for each chunk of at most that many characters.
     """
     path = None if output is None or output == "-" else typed_path(output)
-    name = choose_format(format, path)
+    is_open = format is None and path is None
+    name = choose_format("jsonl" if is_open and chunks is not None else format, path)
+    if chunks is not None:
+        _check_chunks(name, chunks, documents)
     if name == "gephi" and path is not None and not path.suffix and not path.is_dir():
         path = path.with_suffix(".csv")  # Gephi picks its importer by the suffix
     form, destination, names = FORMATS[name], Destination(path), _site_names(site)
@@ -56,7 +62,7 @@ def export(
     if advised:
         chosen = replace(chosen, advice=_advice(chosen.part.snapshot))
     with destination:
-        form.write(chosen, destination)
+        form.write(replace(chosen, chunk_size=chunks), destination)
     return destination.written
 
 
@@ -79,6 +85,16 @@ def graph(
     result.add_nodes_from(network.nodes())
     result.add_edges_from(network.edges())
     return result
+
+
+def _check_chunks(format: str, size: int, documents: bool) -> None:
+    if not FORMATS[format].texts:
+        corpora = " or ".join(name for name, form in FORMATS.items() if form.texts)
+        raise SitegroveError(f"--chunks needs {corpora}.")
+    if documents:
+        raise SitegroveError("Documents have no text to cut. Give --chunks or --documents.")
+    if size < LEAST_SIZE:
+        raise SitegroveError(f"--chunks takes a size of at least {LEAST_SIZE} characters.")
 
 
 def _advice(snapshot: Snapshot) -> tuple[Audit, Suggestions]:

@@ -45,6 +45,12 @@ def export(
     documents: Annotated[
         bool, typer.Option("--documents", help="List linked PDF and office files, not pages.")
     ] = False,
+    chunks: Annotated[
+        int | None,
+        typer.Option(
+            "--chunks", metavar="SIZE", help="Cut the text at headings, to at most SIZE characters."
+        ),
+    ] = None,
     quiet: QuietOption = False,
 ) -> None:
     """Write a site as a table, a corpus, a graph, a diagram, a sitemap or llms.txt.
@@ -63,6 +69,7 @@ def export(
         subsite=subsite,
         level=cast(Level, level.lower().removesuffix("s")),
         documents=documents,
+        chunks=chunks,
     )
     if paths and not quiet:
         say(f"Wrote {', '.join(map(str, paths))}", error=True)

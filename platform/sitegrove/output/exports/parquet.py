@@ -3,8 +3,8 @@
 from itertools import islice
 
 from sitegrove.destination import Destination
+from sitegrove.output.exports.corpus import corpus_table
 from sitegrove.output.exports.part import Export
-from sitegrove.output.exports.rows import corpus_table
 from sitegrove_loaders.errors import SitegroveError
 
 _GROUP_ROWS = 2000
@@ -17,7 +17,7 @@ def write(export: Export, destination: Destination) -> None:
     except ImportError as error:
         raise SitegroveError("Parquet needs pyarrow. Install the `tables` extra.") from error
 
-    table = corpus_table(export.part, export.documents)
+    table = corpus_table(export)
     types = {str: pa.string(), int: pa.int64(), float: pa.float64(), list: pa.list_(pa.string())}
     schema = pa.schema([(name, types[kind]) for name, kind in table.columns.items()])
     with destination.open() as out, ParquetWriter(out, schema) as writer:

@@ -61,6 +61,7 @@ class Export:
     level: Level = "page"
     documents: bool = False  # rows are documents, not pages
     advice: tuple[Audit, Suggestions] | None = None  # for the workbook of a whole site
+    chunk_size: int | None = None  # rows are chunks of at most this many characters
 
     @property
     def part(self) -> Part:

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterator, Mapping
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from sitegrove.output.exports.part import Part, Steps, topic_paths
 from sitegrove.output.outline import top_domain
-from sitegrove_loaders.urls import twin_key
 
 Row = dict[str, Any]
 
@@ -27,13 +24,6 @@ PAGE_COLUMNS: Mapping[str, type] = {
     "words": int,
     "abstract": str,
 }
-_CORPUS_COLUMNS = {
-    "site": str,
-    "content_hash": str,
-    "language": str,
-    "captured_at": str,
-    "text": str,
-}
 _DOCUMENT_COLUMNS = {
     "url": str,
     "title": str,
@@ -43,7 +33,7 @@ _DOCUMENT_COLUMNS = {
     "linked_from": int,
 }
 # Spreadsheets and corpora go into analysts' own tools, which know three columns by other names.
-_TABLE_NAMES = {"parent": "parent_url", "domain": "subject", "language": "lang"}
+TABLE_NAMES = {"parent": "parent_url", "domain": "subject", "language": "lang"}
 
 
 class Table(NamedTuple):
@@ -91,36 +81,11 @@ def document_table(part: Part) -> Table:
     return Table(_DOCUMENT_COLUMNS, rows)
 
 
-def corpus_table(part: Part, documents: bool) -> Table:
-    """With real lists, the main text, and an id that stays the same from crawl to crawl."""
-    table = document_table(part) if documents else _page_corpus(part)
-    columns = {_TABLE_NAMES.get(name, name): kind for name, kind in table.columns.items()}
-    values = itemgetter(*table.columns)
-    return Table(columns, (dict(zip(columns, values(row), strict=True)) for row in table.rows))
-
-
-def _page_corpus(part: Part) -> Table:
-    capture = part.snapshot.capture
-    rows = (
-        {"id": hashlib.sha256(twin_key(row["url"]).encode()).hexdigest()[:16]}
-        | row
-        | {
-            "site": part.snapshot.site,
-            "content_hash": capture.pages[n].content_hash or None,
-            "language": capture.pages[n].language or None,
-            "captured_at": capture.pages[n].captured_at or capture.origin.taken_at,
-            "text": capture.texts[n],
-        }
-        for n, row in zip(part.pages, page_rows(part), strict=True)
-    )
-    return Table({"id": str, **PAGE_COLUMNS, **_CORPUS_COLUMNS}, rows)
-
-
 def flat_table(part: Part, documents: bool) -> tuple[list[str], Iterator[list[Any]]]:
     """A header and rows without lists: paths are joined, and each section level has a column."""
     table = document_table(part) if documents else Table(PAGE_COLUMNS, page_rows(part))
     depth = max(1, *(len(part.section_paths[section]) for section in part.sections))
-    header = [_TABLE_NAMES.get(name, name) for name in table.columns]
+    header = [TABLE_NAMES.get(name, name) for name in table.columns]
     at = header.index("section_path") + 1
 
     def flat(row: Row) -> list[Any]:
