@@ -19,6 +19,7 @@ from sitegrove.store import Store
 from sitegrove_cypher.finding_kinds import finding_kinds
 from sketch import BASE, capture_of
 
+pytestmark = pytest.mark.filterwarnings("ignore:.* is partial")  # a page for members is refused
 EXPECTED = {
     "broken-link": "/careers /gone /loop /soft",
     "canonical-conflict": "/to-gone /to-home",
@@ -124,7 +125,8 @@ def test_the_command_prints_advice_and_check_fails_on_errors(site, findings):
     assert findings["orphan"]["advice"] in printed.stdout
     checked = CliRunner().invoke(app, ["audit", site, "--json", "--check"])
     assert json.loads(checked.stdout) == list(findings.values())
-    assert "fails the check: broken-link" in str(checked.exception)
+    assert checked.exit_code == 3
+    assert "The check fails on: broken-link" in checked.stderr
 
 
 def test_the_workbook_has_the_same_rows(site, findings, tmp_path):

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from sitegrove.cli.console import JsonOption, SiteArgument, print_json, progress_line, say
-from sitegrove_loaders.errors import SitegroveError
+from sitegrove.cli.diff import CHECK_FAILED
 
 app = typer.Typer()
 
@@ -14,7 +14,7 @@ app = typer.Typer()
 def audit(
     name: SiteArgument,
     check: Annotated[
-        bool, typer.Option("--check", help="Exit with status 1 if a finding is an error.")
+        bool, typer.Option("--check", help="Exit with status 3 if a finding is an error.")
     ] = False,
     rows: Annotated[int, typer.Option(metavar="N", min=0, help="Causes to show of each.")] = 5,
     search_console: Annotated[
@@ -42,7 +42,8 @@ def audit(
     else:
         say("\n".join(audit_lines(found, rows)))
     if check and (errors := [f.finding for f in found.findings if f.severity == "error"]):
-        raise SitegroveError(f"{name} fails the check: {', '.join(errors)}.")
+        say(f"The check fails on: {', '.join(errors)}", error=True)
+        raise typer.Exit(CHECK_FAILED)
 
 
 @app.command()
