@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
+from statistics import fmean
 from types import ModuleType
 from typing import Any
 from urllib.parse import unquote
@@ -27,7 +28,7 @@ from sitegrove_loaders.sources import SourceOptions, read_source
 VIEWS = ("published", "blind", "opaque")
 GROUPS = {"sites.toml": "documentation", "web.toml": "other", "wild.toml": "wild"}
 MOST_PAGES, CUT_PAGES = 1500, 900  # a larger site is cut to whole branches, of this size in all
-MADE_SEEDS = range(100, 106)
+MADE_SEEDS = range(100, 108)
 BASE = "http://site.test/"
 TESTS = Path(__file__).resolve().parent.parent / "tests"
 
@@ -61,6 +62,27 @@ class Case:
         """Each page's published file, with copies of the home page kept apart."""
         page_of = self.scorer.page_finder(self.gold | {"home": []}, self.view, BASE)
         return [page_of(page.url) for page in self.capture.pages]
+
+    @cached_property
+    def names(self) -> list[set[str | None]]:
+        """Each page's names in the gold, with those of its copies."""
+        page_of = self.scorer.page_finder(self.gold, self.view, BASE)
+        return [set(map(page_of, (page.url, *page.aliases))) for page in self.capture.pages]
+
+    @cached_property
+    def accepted(self) -> list[list[str]]:
+        """The parents that each page or one of its copies declares."""
+        parents = self.gold["parents"]
+        return [sorted({p for name in own for p in parents.get(name, ())}) for own in self.names]
+
+    def is_right(self, page: int, parent: int) -> bool:
+        return not self.names[parent].isdisjoint(self.accepted[page])
+
+    def accuracy_by_page(self, parent: list[int]) -> float:
+        """With a page and its copies as one. The scorer takes each copy for a page of its own."""
+        return fmean(
+            self.is_right(n, p) for n, p in enumerate(parent) if self.accepted[n] and p >= 0
+        )
 
     def accuracy(self, parent: list[int]) -> float:
         pages = self.capture.pages

@@ -18,6 +18,7 @@ from sitegrove.analysis.logical_tree.features import Columns, Site
 from sitegrove.analysis.logical_tree.learned import describe_certainty, shares
 from sitegrove.analysis.logical_tree.model import TreeModel, Weights, weigh
 from sitegrove.analysis.logical_tree.units import find_units
+from sitegrove.analysis.naming import name_pages
 from sitegrove.analysis.page_hints import read_hints
 from sitegrove.analysis.page_tree import build_page_tree
 from sitegrove.analysis.sparse import Array, Pairs, pack, per_run, ranks, run_starts
@@ -30,16 +31,18 @@ AGAINST = {
     "parent.hub", "parent.archive", "parent.wordy", "down.nested", "down.headed", "down.step",
     "down.aside", "down.list_prose", "up.step", "up.prose", "rank.reverse", "nesting.reverse",
     "rivals.above", "rivals.beside", "rivals.wider", "rivals.refined", "first.reverse",
-    "folder.reverse",
+    "folder.reverse", "parent.displaced", "folder.elsewhere", "folder.across", "levels.skips",
 }  # fmt: skip
 EITHER = ["parent.root"]
 # Twenty sites are few, so weights are drawn towards a common prior. These may range further.
 PRIOR, SHRINKAGE = 0.6, 0.002
 RANGES = {
-    "numbering": 16, "folder.tidy": 7, "root.archive": 5, "nesting.share": 2, "parent.archive": 2,
-    "rivals.refines": 3, "rivals.refined": 3,
+    "numbering": 16, "folder.tidy": 7, "root.archive": 9, "nesting.share": 2, "parent.archive": 2,
+    "rivals.refines": 3, "rivals.refined": 3, "neighbours.name_alone": 8, "folder.parted": 6,
+    "folder.listing": 4, "folder.across": 3, "down.swept": 4,
+    "parent.displaced": 4, "levels.skips": 2, "levels.lowest": 2,
 }  # fmt: skip
-NOISE = 0.003  # keeps a parent that no evidence explains from bending the weights
+NOISE = 0.02  # keeps a parent that no evidence explains from bending the weights
 
 
 @dataclass(eq=False)
@@ -61,14 +64,10 @@ class Lesson:
         self.first_page = fold_listings(capture)
         self.page_tree = build_page_tree(capture)
         units = find_units(capture, self.first_page)
-        self.site = Site(
-            capture,
-            units,
-            self.page_tree,
-            read_hints(capture, self.first_page),
-            find_editions(capture),
-        )
-        self.accepted = [case.gold["parents"].get(path, ()) for path in case.paths]
+        editions = find_editions(capture)
+        hints = read_hints(capture, self.first_page, name_pages(capture, (), editions))
+        self.site = Site(capture, units, self.page_tree, hints, editions)
+        self.accepted = case.accepted
         scored = [page for page in self.site.pages.tolist() if self.accepted[page]]
         count = DRAWN_FROM_MADE if case.group == "made up" else DRAWN[case.view]
         # Small sections are as telling as large ones, and far fewer pages lie in them.
@@ -82,7 +81,7 @@ class Lesson:
 
     def is_right(self, child: Array, parent: Array) -> Array:
         pairs = zip(child.tolist(), parent.tolist(), strict=True)
-        return np.array([self.case.paths[above] in self.accepted[page] for page, above in pairs])
+        return np.array([self.case.is_right(page, above) for page, above in pairs])
 
     def second(self, weights: Weights) -> Table:
         child, parent = self.first.child, self.first.parent

@@ -145,6 +145,8 @@ def blog(site):
             + links("related", site.some(post.parent.children, 3 * related))
         )
         filed[post] += [site.home, post.parent, author, months[at // 12]]
+    for post in site.some(posts, site.random.choice([0, 3])):  # round-ups
+        post.body += links("best", [other for other in site.some(posts, 12) if other is not post])
     for archive in (site.home, *categories, *tags, *authors, *months):
         listed = [post for post in posts if archive in filed[post]]
         site.paginate(archive, [f"<h2>{p.link}</h2><p>{site.words(25)}</p>" for p in listed])
@@ -212,30 +214,41 @@ def wiki(site):
 
 
 def shop(site):
-    """Products on shelves in departments, also listed by brand and on sale, with reviews."""
+    """Products on shelves in departments, also listed by brand and on sale, with reviews.
+
+    Where products have sold out, only an archive lists them, and only their names tell the shelf.
+    """
     departments = site.grow([site.home], 2, 4, 1)
     shelves = site.grow(departments, 2, 4)
     products = site.grow(shelves, 3, 18, 3, site.random.choice(["/", "/product/", None]))
+    sold = site.some(products, len(products) // 2 * site.chance(0.4))
+    for shelf in shelves if sold or site.chance(0.5) else ():
+        kinds = site.words(2).title().split()
+        for product in shelf.children:
+            product.title = f"{site.random.choice(kinds)} {product.title}"
+    stocked = [product for product in products if product not in sold]
     makers = site.add(site.home, "Brands")
     brands = site.grow([makers], 3, 8, 1)
     makers.body = links("brands", brands)
     brand = {product: site.random.choice(brands) for product in products}
-    labelled, inclusive = site.chance(0.7), site.chance(0.5)
+    labelled, inclusive = site.chance(0.7) and not sold, site.chance(0.5)
 
     def cards(nodes):
         return [f'<div class="card"><h3>{node.link}</h3><p>9.99</p></div>' for node in nodes]
 
     for department in departments:
         department.body = links("shelves", department.children)
-        stock = [product for product in products if product.parent.parent is department]
+        stock = [product for product in stocked if product.parent.parent is department]
         site.paginate(department, cards(stock if inclusive else site.some(stock, 4)))
     for shelf in shelves:
         similar = list(shelf.children)
-        site.paginate(shelf, cards(similar))
+        site.paginate(shelf, cards([product for product in similar if product not in sold]))
         for product in similar:
             product.body = f'{site.text()}<p class="brand">Brand: {brand[product].link}</p>'
             product.body += f'<p class="shelf">Category: {shelf.link}</p>' * labelled
-            product.body += f"<section>{''.join(cards(site.some(similar, 3)))}</section>"
+            product.body += (
+                f"<section>{''.join(cards(site.some(stocked if sold else similar, 3)))}</section>"
+            )
             if site.chance(0.15):
                 back = f"<p>{product.named('Back to the product')}</p>"
                 reviews = site.add(product, f"Reviews of {product.title}", site.text() + back)
@@ -244,8 +257,13 @@ def shop(site):
         site.paginate(maker, cards([product for product in products if brand[product] is maker]))
     sale = site.add(site.home, "Sale")
     site.paginate(sale, cards(site.some(products, 14)))
-    site.paginate(site.home, cards(site.some(products, site.random.choice([6, 6, 500]))))
-    site.set_menu([*departments, makers, sale], shelves)
+    everything = site.add(site.home, "Archive" if sold else "All products")
+    unshelved = site.grow([everything], 0, 8, 3, "/product/")
+    for product in unshelved:
+        product.body = site.text()
+    site.paginate(everything, cards((sold or products) + unshelved))
+    site.paginate(site.home, cards(site.some(stocked, site.random.choice([6, 6, 500]))))
+    site.set_menu([*departments, makers, sale, everything], shelves)
 
 
 def news(site):
@@ -254,12 +272,20 @@ def news(site):
     columns = site.grow(channels, 2, 4) if site.chance(0.6) else []
     stories = site.grow(columns or channels, 4, 16 if columns else 50, 6)
     related, back = site.chance(0.7), site.chance(0.4)
+    # Where addresses tell the column, others may list a story too, or its own may no longer.
+    shared, cut = (site.chance(0.5) and not site.numbered for _ in range(2))
     for story in stories:
         others = site.some(story.parent.children, 3) + site.some(stories, 1)
         story.body = f'<p class="kicker">{story.parent.link}</p>' * back + site.text()
         story.body += links("related", others) * related
     for listing in columns or channels:
-        site.paginate(listing, [links("stories", [story]) for story in listing.children])
+        guests = site.some(stories, len(listing.children) // 2 * shared)
+        shown = dict.fromkeys([*listing.children, *guests][: 5 if cut else None])
+        site.paginate(listing, [links("stories", [story]) for story in shown])
+    if cut:
+        wire = site.add(site.home, site.words(1).title())
+        site.paginate(wire, [links("stories", [story]) for story in stories])
+        site.service.append(wire)
     for channel in channels:
         own = [story for story in stories if channel in (story.parent, story.parent.parent)]
         site.home.body += f"<h2>{channel.link}</h2>{links('latest', site.some(own, 4))}"

@@ -56,14 +56,14 @@ def test_an_unlinked_page_is_placed_and_marked(method):
 )
 def test_a_declared_parent_outweighs_a_listing(code, declaration):
     pages = {
-        "/": html("Home", "/fruit", "/sale"),
+        "/": html("Home", "/fruit", "/autumn"),
         "/fruit": html("Fruit"),
-        "/sale": html("Sale", "/pear", "/spade"),
+        "/autumn": html("Autumn", "/pear", "/spade"),
         "/spade": html("Spade"),
         "/pear": html("Pear", body=declaration),
     }
     built = Built(capture_of(pages))
-    assert (built.parents["/pear"], built.runners_up["/pear"]) == ("/fruit", "/sale")
+    assert (built.parents["/pear"], built.runners_up["/pear"]) == ("/fruit", "/autumn")
     assert built.evidence["/pear"][0] == code
     assert built.confidence["/pear"] > 0.9
 
@@ -132,7 +132,8 @@ def test_roles_follow_function():
         "/words": html("Glossary", body=text),
         "/map": html("Site map", "/news/", *stories),
     }
-    roles = Built(capture_of(pages | {p: html(f"Story {p}", body=text) for p in stories})).roles
+    told = {p: html(f"Story {p}", body=f"<p>{f'word{p[6:]} ' * 80}</p>") for p in stories}
+    roles = Built(capture_of(pages | told)).roles
     assert roles == dict.fromkeys(stories, Role.CONTENT) | {
         "/": Role.CENTER,
         "/news/": Role.CENTER,

@@ -11,7 +11,7 @@ _FACET = (
     "tags?|labels?|étiquettes?|mots?[ -]cl[eé]s?|etiquetas?|schlagw(?:ort|örter|orte)"
     "|etiket(?:ler)?|тег[и]?|метк[аи]|标签|標籤|タグ|태그"
     "|authors?|auteurs?|autor(?:es|en|in)?|autor[ei]|yazar(?:lar)?|penulis|авторы?|作者|投稿者"
-    "|brands?|manufacturers?|designers|vendors?|marques?|marcas?|marken?|hersteller|marchi|merken"
+    "|brands?|manufacturers?|designers|créateurs|vendors?|marques?|marcas?|marken?|hersteller|marchi|merken"
     "|marka(?:lar)?|merek|бренды?|производител[ьи]|品牌|ブランド"
 )
 _MONTH = (
@@ -31,7 +31,10 @@ FACET_TITLE = re.compile(
     re.IGNORECASE,
 )
 # The page that lists all tags, authors or brands.
-FACET_INDEX = re.compile(rf"(?:all |our |nos |shop by |browse by )?(?:{_FACET})(?: cloud| list)?")
+FACET_INDEX = re.compile(
+    rf"(?:all |our |nos |(?:shop|browse|filter) by |product )?(?:{_FACET})(?: cloud| list)?"
+    "|(?:(?:shop|filter) by|product) (?:colou?r|size|price)|members|memberlist"
+)
 FACET_PATH = re.compile(
     rf"/(?:\w+[-_])?(?:{_FACET}|members?|users?|colou?r|size)/[^/]+/?$"
     r"|[/?](?:mot|auteur)\d+(?:\.html)?$"  # SPIP
@@ -56,20 +59,26 @@ SWEEPING = re.compile(
     r"|(?:shop|view|see|browse) all|(?:全部|所有)(?:商品|产品|文章)|(?:全|すべての)商品"
     rf"|(?:(?:{_THINGS}) )?archiv(?:es?|és|os?|io|ed)?(?: (?:{_THINGS}))?"
     "|архив|arşiv|归档|アーカイブ"
-    rf"|(?:recent|latest|active|popular|featured|new|top)(?: (?:{_THINGS}|arrivals|in))?|trending"
+    rf"|(?:recent|latest|active|popular|featured)(?: (?:{_THINGS}))?|trending"
+    rf"|(?:new|top) (?:{_THINGS}|arrivals|in)"
+    r"|(?:class|file|namespace|symbol) (?:list|index|hierarchy|members)"
     r"|best ?sellers?|sale|on sale|clearance|outlet|special offers|specials|deals"
     r"|nouveautés|soldes|promotions?|novedades|ofertas|rebajas|destacados|novità|offerte|neuheiten"
-    r"|(?:related|similar|more|most (?:read|popular|viewed))(?: \w+)?|see also"
-    r"|suggest\w+|recommend\w+|recently \w+"
-    r"|(?:derni[eè]re?s|[uú]ltim[ao]s|ultimi|neueste|letzte|свежие|последние|son) \w+"
-    r"|\w+ (?:r[eé]cents|recientes|recentes|recenti|terbaru)|(?:最新|最近の?|热门|相关)\w{2}"
     r"|angebote|новинки|акции|распродажа|新品|热销|新着商品"
 )
 # Searched in the anchor of a link to the same listing in another order.
 SORTING = re.compile(
     r"\b(?:sort(?:ed)?|order) by\b|\btri(?:er)? par\b|\bsortier|\bordenar? por\b|\bordina per\b"
-    r"|\bsorteer|сортиров|排序|並び替え|\b(?:low to high|high to low|ascending|descending)\b",
+    r"|\bsorteer|сортиров|排序|並び替え|\b(?:low to high|high to low|ascending|descending)\b"
+    r"|\b(?:(?:d[eé])?croissant|(?:auf|ab)steigend|(?:as|des)cendente|(?:de)?crescente)\b",
     re.IGNORECASE,
+)
+# Captions of boxes that show a changing choice of pages.
+BOX_CAPTION = re.compile(
+    rf"{SWEEPING.pattern}|see also|(?:suggest|recommend)\w+"
+    r"|(?:related|similar|more|recent(?:ly)?|latest|most (?:read|popular|viewed))(?: \w+)?"
+    r"|(?:derni[eè]re?s|[uú]ltim[ao]s|ultimi|neueste|letzte|свежие|последние|son) \w+"
+    r"|\w+ (?:r[eé]cents|recientes|recentes|recenti|terbaru)|(?:最新|最近の?|热门|相关)\w{2}"
 )
 CATEGORY_PATH = re.compile(r"(?<![a-z])(?:[ck]ategor(?:y|ies?|ia)|collections)[/:=]", re.I)
 # Captions that name a menu, and no group in it.

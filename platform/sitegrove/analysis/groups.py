@@ -14,7 +14,7 @@ from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.parse.trails.words import LEAD_IN, THIS_PAGE, is_home, letters
 from sitegrove_loaders.records import Crumb
 from sitegrove_loaders.words.languages import language_named
-from sitegrove_loaders.words.listings import MENU_CAPTION, SWEEPING, plain_words
+from sitegrove_loaders.words.listings import BOX_CAPTION, MENU_CAPTION, plain_words
 
 
 class Placing(NamedTuple):
@@ -31,7 +31,7 @@ def menu_placings(capture: Capture) -> dict[int, Placing]:
         if page.head.menu_path and number != capture.root:
             placing = _placing(capture, page.head.menu_path[:-1])
             # A box of recent posts shows some pages too, and is no part of the structure.
-            is_box = any(SWEEPING.fullmatch(plain_words(name)) for name in placing.groups)
+            is_box = any(BOX_CAPTION.fullmatch(plain_words(name)) for name in placing.groups)
             if placing.groups and placing.above != number and not is_box:
                 placings[number] = placing
     return placings

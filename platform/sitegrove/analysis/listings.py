@@ -7,7 +7,7 @@ joined only when two of their addresses, their pager links and their names agree
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -17,12 +17,14 @@ from sitegrove.analysis.sparse import Partition, distinct, pack, unpack
 from sitegrove.analysis.turns import find_turns
 from sitegrove.results.arrays import Ints
 from sitegrove_loaders.capture.facts import Capture
-from sitegrove_loaders.records import Head, Mark
+from sitegrove_loaders.records import Head, Mark, Region
 from sitegrove_loaders.urls import without_index_file
-from sitegrove_loaders.words.pagers import Turn
+from sitegrove_loaders.words.listings import SORTING
+from sitegrove_loaders.words.pagers import PAGE, Turn
 
 _MIN_ITEMS = 3
 _MAX_WORDS_PER_ITEM = 150
+_MOST_ORDERS = 12  # more pages of one name have their template's name
 _ROWS_AT_ONCE = 50_000
 
 _EXTENSION = re.compile(r"\.(?:s?html?|php|aspx?|jsp)$", re.I)
@@ -36,7 +38,7 @@ _PAGE_NUMBER = re.compile(
 _ANY_NUMBER = re.compile(r"(?:[_/-]p?|[?&]\w+=)(\d{1,4})$")
 _VIEW = re.compile(r"[?&@-](?:sort\w*|order\w*|dir|limit|per_?page|mode|filter_by)=[^&]*", re.I)
 _PAGE_IN_NAME = re.compile(
-    r"\b(?:page|p[aá]gina|seite|strona|страница|sayfa)\s*\d+(?:\s*(?:of|de|von|sur|di|van|из|z|/)\s*\d+)?"
+    rf"\b(?:{PAGE})\s*\d+(?:\s*(?:of|de|von|sur|di|van|из|z|/)\s*\d+)?"
     r"|第?\s*\d+\s*(?:[页頁]|ページ目?|페이지)",
     re.I,
 )
@@ -63,6 +65,12 @@ def fold_listings(capture: Capture, editions: Editions | None = None) -> Ints:
         # A bare list of numbered links, to pages that have none, is no pager.
         numbered = bool(by_number) and other in with_pager
         if are_apart(one, other) and judge.by_pager(one, other, numbered):
+            listings.join(one, other)
+    for one, other in _each(_sorting_links(capture)):
+        if are_apart(one, other) and judge.loose_names[one] == judge.loose_names[other]:
+            listings.join(one, other)
+    for one, other in judge.reordered():
+        if are_apart(one, other):
             listings.join(one, other)
     for one, other in _each(_linked_namesakes(capture, judge.loose_names)):
         if are_apart(one, other) and judge.is_other_view(one, other):
@@ -92,6 +100,14 @@ def _pager_links(capture: Capture) -> Ints:
     ]
     keys = np.append(keys, np.array(declared, np.int64))
     return np.column_stack([keys // 2 // size, keys // 2 % size, keys % 2]).astype(np.int32)
+
+
+def _sorting_links(capture: Capture) -> Ints:
+    """Rows of two pages, of which the first offers the second as another order of itself."""
+    rows = capture.occurrences
+    sorts = np.array([bool(SORTING.search(anchor)) for anchor in capture.anchors])
+    rows = rows[sorts[rows["anchor"]] & (rows["target"] < len(capture.pages))]
+    return np.column_stack([rows["source"], rows["target"]])
 
 
 def _linked_namesakes(capture: Capture, names: list[str]) -> Ints:
@@ -156,6 +172,20 @@ class _Judge:
         for first, *others in groups.values():
             yield from ((first, page) for page in others if self.later[page] or self.later[first])
 
+    def reordered(self) -> Iterator[tuple[int, int]]:
+        """Namesakes that list the same items in another order."""
+        namesakes = Counter(self.names)
+        seen: dict[tuple[str, frozenset[int]], tuple[int, list[int]]] = {}
+        for page, name in enumerate(self.names):
+            if name and 1 < namesakes[name] <= _MOST_ORDERS:
+                rows = self.capture.occurrences[self.starts[page] : self.starts[page + 1]]
+                rows = rows[(rows["region"] == Region.CONTENT) & (rows["target"] != page)]
+                for slot in distinct(rows["slot"]).tolist():
+                    items = rows["target"][rows["slot"] == slot].tolist()
+                    first, order = seen.setdefault((name, frozenset(items)), (page, items))
+                    if first != page and order != items and self._is_list(page, set(items)):
+                        yield first, page
+
     def by_pager(self, one: int, other: int, numbered: bool) -> bool:
         """Whether a link by page number, or else a next or previous link, stays in a listing."""
         alike = self.loose_names[one] == self.loose_names[other]
@@ -165,6 +195,10 @@ class _Judge:
             return True
         if alike:
             return bool(self.names[one]) and self._both_list(one, other)
+        # A listing without a heading of its own takes its first item's, which changes.
+        titles = [_PAGE_IN_NAME.subn("", self.capture.pages[p].head.title) for p in (one, other)]
+        if any(n for _, n in titles) and len({_PUNCTUATION.sub("", t) for t, _ in titles}) == 1:
+            return self._both_list(one, other)
         stems = [{self.stems[p], _stem(self.addresses[p], _ANY_NUMBER)} for p in (one, other)]
         headings = {self.capture.pages[page].head.heading for page in (one, other)}
         akin = bool(stems[0] & stems[1]) and len(headings) == 1 and headings != {""}
@@ -174,7 +208,9 @@ class _Judge:
         """Whether two namesakes show one listing, as by date and by popularity."""
         head = self.capture.pages[one].head
         # On some sites every page has the site's name for its title and heading.
-        is_named = head.heading not in ("", head.title) and head.heading in head.title
+        is_named = (
+            head.heading not in ("", head.title) and head.heading.lower() in head.title.lower()
+        )
         ours, theirs = self._lists(one), self._lists(other)
         return is_named and any(
             items != theirs[slot]

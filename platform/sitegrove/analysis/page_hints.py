@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -11,7 +12,7 @@ import numpy as np
 from sitegrove.analysis.sparse import distinct, mean_by, pack, unpack
 from sitegrove.analysis.turns import find_turns
 from sitegrove.results.arrays import Flags, Ints
-from sitegrove_loaders.capture.facts import Capture
+from sitegrove_loaders.capture.facts import Capture, PageFacts
 from sitegrove_loaders.records import Head, Mark, Region
 from sitegrove_loaders.urls import without_index_file
 from sitegrove_loaders.words import listings
@@ -30,6 +31,8 @@ _TITLE_PARTS = re.compile(r"\s[-–—|·»]\s|[_|]")
 _NUMBERING = re.compile(r"^(?:(?:appendix|chapter) \w{1,2} |(?:\d{1,3} )+)")
 _EXTENSION = re.compile(r"\.\w{2,5}$")
 _WORDS_PER_ITEM = 250  # a page with more for each link that it lists is an article
+_WORDS_PER_ENTRY, _FEW_ENTRIES = 25, 4  # the same for a site map or an index
+_MOST_ROLLS = 20
 _SITE_WIDE = 0.5  # a page that this share of the site links to is a menu's entry, and no item
 
 
@@ -49,17 +52,18 @@ class Hints(NamedTuple):
         return self.overview | self.facet
 
 
-def _names(head: Head, address: str) -> list[str]:
-    """The first part of the title, the heading and the file name, as plain words."""
+def _names(head: Head, address: str, name: str) -> list[str]:
+    """Its name, the first part of its title, its heading and its file name, as plain words."""
     file = address.partition("?")[0].rstrip("/").split("/")[3:][-1:]
-    names = {_TITLE_PARTS.split(head.title)[0], head.heading}
+    names = {_TITLE_PARTS.split(head.title)[0], head.heading, name}
     names.update(_EXTENSION.sub("", unquote(name)) for name in file)
     return [_NUMBERING.sub("", listings.plain_words(name)) for name in names]
 
 
-def _read(url: str, head: Head) -> tuple[bool, ...]:
+def _read(page: PageFacts, name: str) -> tuple[bool, ...]:
+    url, head = page.url, page.head
     address = without_index_file(url)
-    names = _names(head, address)
+    names = _names(head, address, name)
 
     def named(pattern: re.Pattern[str]) -> bool:
         return any(map(pattern.fullmatch, names))
@@ -68,7 +72,11 @@ def _read(url: str, head: Head) -> tuple[bool, ...]:
         named(listings.OVERVIEW) or named(SITE_MAP),
         bool(listings.FACET_PATH.search(address) or listings.DATE_PATH.search(address))
         or any(map(listings.FACET_TITLE.search, (head.title, head.heading)))
-        or named(listings.DATE_NAME),
+        or named(listings.DATE_NAME)
+        or any(
+            listings.FACET_INDEX.fullmatch(listings.plain_words(s.name))
+            for s in head.menu_path[-2:-1]
+        ),
         named(listings.FACET_INDEX),
         named(listings.SWEEPING),
         bool(listings.CATEGORY_PATH.search(url)),
@@ -76,15 +84,20 @@ def _read(url: str, head: Head) -> tuple[bool, ...]:
     )
 
 
-def read_hints(capture: Capture, first_page: Ints | None = None) -> Hints:
+def read_hints(capture: Capture, first_page: Ints, names: Sequence[str]) -> Hints:
     """The later pages of a listing take the hints of its first."""
-    flags = np.array([_read(page.url, page.head) for page in capture.pages], np.bool_)
+    flags = np.array(list(map(_read, capture.pages, names)), np.bool_)
     flags[capture.root] = False
     overview, facet, roll, sweeping, category, reference = flags.T
+    # An article may be called "Search" too, and each class of a manual has its "Members".
+    links = capture.page_links
+    own = np.bincount(links["source"][~links["template"]], minlength=len(flags))
+    words = np.array([page.words for page in capture.pages])
+    overview = overview & (words <= _WORDS_PER_ENTRY * (own + _FEW_ENTRIES))
+    roll = roll & (roll[first_page == np.arange(len(flags))].sum() <= _MOST_ROLLS)
     facet = _listing_facets(capture, facet, roll, category)
-    first = slice(None) if first_page is None else first_page
     return Hints(
-        *(f[first] for f in (overview, facet, roll & facet, sweeping, category, reference))
+        *(f[first_page] for f in (overview, facet, roll & facet, sweeping, category, reference))
     )
 
 
@@ -93,10 +106,18 @@ def _listing_facets(capture: Capture, named: Flags, roll: Flags, category: Flags
     size, rows = len(named), capture.occurrences
     if not (named | roll).any():
         return named
+    # A menu's entries under "Brands" are brands.
+    nested = np.flatnonzero((rows["under"] >= 0) & (rows["target"] < size))
+    starts = np.searchsorted(rows["source"], np.arange(size))
+    leader = rows["target"][starts[rows["source"][nested]] + rows["under"][nested]]
+    named = named.copy()
+    named[rows["target"][nested][np.isin(leader, np.flatnonzero(roll))]] = True
+    named &= ~roll
     rows = rows[(rows["target"] < size) & (rows["marks"] & (Mark.PROSE | Mark.FRAGMENT) == 0)]
     rows = rows[(rows["target"] != rows["source"]) & (find_turns(capture, rows) == Turn.NONE)]
     linkers = np.bincount(capture.page_links["target"], minlength=size)
-    is_item = (rows["region"] == Region.CONTENT) & (linkers[rows["target"]] < _SITE_WIDE * size)
+    in_menu = rows["template"] & (linkers[rows["target"]] >= _SITE_WIDE * size)
+    is_item = (rows["region"] == Region.CONTENT) & ~in_menu
     lister, item = unpack(distinct(pack(rows["source"][is_item], rows["target"][is_item])))
     items = np.bincount(lister, minlength=size)
     words = np.array([page.words for page in capture.pages])

@@ -42,8 +42,9 @@ def build_tree(
 
     `model` stands in for the shipped one.
     """
-    unit, hints = find_units(capture, first_page), read_hints(capture, first_page)
     editions = find_editions(capture)
+    names = name_pages(capture, trails, editions)
+    unit, hints = find_units(capture, first_page), read_hints(capture, first_page, names)
     if settings.tree == "folders":
         tree = _folder_tree(capture, page_tree)
     elif settings.tree == "rules" or (unit == capture.root).all():
@@ -53,7 +54,6 @@ def build_tree(
         site = Site(capture, unit, page_tree, hints, editions)
         choices = choose_by_model(site, declared, model or load_model())
         tree = _settle(capture, first_page, unit, choices)
-    names = name_pages(capture, trails, editions)
     groups = find_groups(capture, trails, first_page, tree.parent, names)
     tree = replace(tree, names=names, groups=groups, translation_of=editions.translation_of)
     return tree, assign_roles(capture, hints, first_page, tree, settings)

@@ -29,17 +29,27 @@ from sitegrove_loaders.records import Mark
 
 Columns = dict[str, Array]
 
-_LISTERS, _LABELS, _RIVALS, _CITED = 8, 5, 5, 4
+_LISTERS, _LABELS = 8, 5  # candidates among the pages that list a page, and that it names
+_RIVALS = 5  # the listers that each candidate is compared with
+_CITED = 4  # the page's own links that a candidate may list too
+_OWN_CONSTANCY = 0.5  # a less constant link is the page's own, and not its template's
+_LISTED = 0.1  # the strength from which a link counts as a listing
+_UNLISTED = 0.05  # the strength of being listed by no page, against which shares are taken
+_IN_MENU = 0.5  # the share of the site from which a page is in the menu
+_MENU_CLICKS = 0.5  # being a list in the menu brings a page this much nearer to home
+_SMALL_SITE = 20  # pages that are added to a site's size, so that a small one has no hubs
+_WORDS_PER_STEP = 4  # the unit in which a page's words for each link are scaled
+_LOG_UNIT, _LOG_LIMIT = 3, 4  # e^3 is about 20, and e^4 about 50
 
 
 def scaled(counts: Array) -> Array:
     """Counts on a log scale that reaches 1 at about 20 and ends at about 50."""
-    values: Array = np.log1p(counts).clip(max=4) / 3
+    values: Array = np.log1p(counts).clip(max=_LOG_LIMIT) / _LOG_UNIT
     return values
 
 
 def _ratio(one: Array, other: Array) -> Array:
-    values: Array = np.log((one + 1) / (other + 1)).clip(-3, 3) / 3
+    values: Array = np.log((one + 1) / (other + 1)).clip(-_LOG_UNIT, _LOG_UNIT) / _LOG_UNIT
     return values
 
 
@@ -59,25 +69,28 @@ class Site:
         is_root = np.arange(self.size) == self.root
         self.pages = np.flatnonzero((unit == np.arange(self.size)) & ~is_root).astype(np.int32)
         self.names = Names(capture)
-        self.archive = hints.archive & ~is_root
-        self.ties = ties = Ties(capture, unit, self.names, self.archive, editions)
+        self.archive, self.sweeping = hints.archive, hints.sweeping
+        self.ties = ties = Ties(capture, unit, self.names, hints, editions)
         self.nested, self.headed = ties.nested.shares(), ties.headed.shares(1)
         self.listers = [ties.down.best(self.size, place) for place in range(_RIVALS)]
-        own = ~ties.is_step & (ties.constancy < 0.5)
+        own = ~ties.is_step & (ties.constancy < _OWN_CONSTANCY)
         cites = Pairs.summed(ties.source[own], ties.target[own], 1 / ties.fan_in[own])
         self.cited = [cites.best(self.size, place) for place in range(_CITED)]
-        self.listed = ties.down.shares(0.05)
+        self.listed = ties.down.shares(_UNLISTED)
         listed, lister = unpack(ties.down.keys)
         self.fan_out = np.bincount(lister, minlength=self.size)
         self.fan_in = np.bincount(listed, minlength=self.size)
         self.standing = self.fan_in + ties.in_menu * self.size
-        # Being a list in the menu is worth half a click.
-        self.height = ties.clicks - 0.5 * (ties.in_menu > 0.5) * (self.fan_out > 2)
+        self.height = ties.clicks - _MENU_CLICKS * (ties.in_menu > _IN_MENU) * (self.fan_out > 2)
         self.members = np.bincount(lister, self.listed.values, self.size)
         on_roll = hints.roll[lister] & hints.facet[listed] & ~hints.roll[listed]
-        self.roll = Pairs(ties.down.keys[on_roll], ties.down.values[on_roll]).best(self.size)
+        roll = Pairs(ties.down.keys[on_roll], ties.down.values[on_roll]).best(self.size)
         self.folder = page_tree.directory
         self.folder_parent = take(unit, self._folder_parents(capture, page_tree), -1)
+        # A tag's page belongs under the list of all tags, or else under its folder's page.
+        self.shelf = np.where(roll >= 0, roll, np.where(hints.facet, self.folder_parent, self.top))
+        holder = self.folder_parent[listed]
+        self.holders_listed = Pairs.summed(lister, holder.clip(0))
         self.folder_sizes = np.bincount(self.folder[self.pages], minlength=self.folder.max() + 1)
         self.folder_listers = Pairs.summed(self.folder[listed], lister, ties.down.values)
         self.folder_links = Pairs.summed(self.folder[listed], lister)
@@ -92,6 +105,7 @@ class Site:
             other = capture.find(f"{directory.url[:-1]}.html") if directory.page >= 0 else None
             if other is not None and self.standing[other] > self.standing[directory.page]:
                 stand_in[directory.page] = other
+        self.is_displaced = stand_in != np.arange(self.size)
         parent = take(stand_in, page_tree.parent, -1)
         return np.where(stand_in != np.arange(self.size), stand_in, parent)
 
@@ -105,14 +119,15 @@ class Site:
         shared = mean_by(lister, np.maximum(nested, 1 - self.listed.values), self.size)
         return {
             "root": np.arange(self.size) == self.editions.home,
-            "hub": shared * self.fan_out / (len(self.pages) + 20),
+            "hub": shared * self.fan_out / (len(self.pages) + _SMALL_SITE),
             "archive": self.archive,
+            "displaced": self.is_displaced,
             "category": hints.category,
             "in_menu": self.ties.in_menu,
             "members": scaled(self.members),
             "member_share": self.members / (self.fan_out + 1),
-            "wordy": scaled(words / (self.fan_out + 1) / 4),
-            "paginated": 0.5 * (np.bincount(self.unit, minlength=self.size) > 1),
+            "wordy": scaled(words / (self.fan_out + 1) / _WORDS_PER_STEP),
+            "paginated": (np.bincount(self.unit, minlength=self.size) > 1) / 2,
             "foremost": (self.standing + 1) / (foremost[self.names.namesake] + 1),
         }
 
@@ -125,6 +140,7 @@ class Site:
         """Each link, read as a parent listing its page."""
         ties, sequence = self.ties, self.ties.sequence
         lists = ties.slot_mean(1 / ties.fan_out) * np.bincount(ties.slot)[ties.slot]
+        reach = np.bincount(ties.slot, 1 / ties.fan_in)[ties.slot]  # the slot's distinct targets
         follows = np.sign(sequence.distance(ties.source, ties.target))
         # What is good in a list counts only as far as this link is an ordinary item of it.
         item = np.sqrt(ties.ordinary)
@@ -143,6 +159,7 @@ class Site:
             "list_opens": item * (ties.list_mean(ties.target == sequence.next[ties.source]) > 0),
             "list_prose": ties.list_mean(ties.has(Mark.PROSE)),
             "slot_rarity": item * ties.slot_mean(1 / ties.fan_in),
+            "slot_reach": item * np.sqrt(reach / len(self.pages)),
             "slot_lists": item * scaled(lists - 1),
         }
 
@@ -173,12 +190,14 @@ class Site:
         """A bounded number for each page, from every kind of evidence."""
         ties, pages = self.ties, self.pages
         lister = unpack(ties.down.keys)[1]
-        promise = ties.down.values * (0.1 + self.parent_columns["member_share"][lister]) ** 0.5
+        promise = ties.down.values * (_LISTED + self.parent_columns["member_share"][lister]) ** 0.5
         folder_lister = self.folder_listers.best(len(self.folder_sizes))
         return self.pairs_of(
             *offered,
             Pairs(ties.down.keys, promise).top(_LISTERS),
             ties.up.top(_LABELS),
+            ties.swept.top(2),
+            pack(pages, self.shelf[pages]),
             self.nested.top(2),
             self.headed.top(1),
             self.names.contained.keys,
@@ -202,8 +221,9 @@ class Site:
             "up.mutual": np.sqrt(strength * columns["up.shared"]),
             "up.mutual_slot": np.sqrt(columns["down.item"] * columns["up.slot_returned"]),
             "root.in_menu": ties.in_menu[child] * is_root,
-            "root.archive": self.archive[child]
-            & np.where(self.roll[child] < 0, is_root, self.roll[child] == parent),
+            "root.archive": self.archive[child] & (self.shelf[child] == parent),
+            "down.swept": (ties.swept.get(child, parent) > 0) & self.sweeping[parent],
+            "root.sweeping": self.sweeping[child] & is_root,
             "rank.higher": self._climb(child, parent),
             "rank.members": _ratio(self.members[parent], self.members[child]),
             "rank.linked": _ratio(self.fan_in[parent], self.fan_in[child]),
@@ -221,9 +241,9 @@ class Site:
 
     def _lists_cited(self, child: Array, parent: Array) -> Array:
         """The share of the page's own links that the candidate lists too, beyond chance."""
-        listed = sum(self.ties.down.get(cited[child], parent) > 0.1 for cited in self.cited)
+        listed = sum(self.ties.down.get(cited[child], parent) > _LISTED for cited in self.cited)
         count = sum(cited[child] >= 0 for cited in self.cited)
-        share: Array = listed / (count + 0.5) * (1 - self.fan_out[parent] / self.size) ** 2
+        share: Array = listed / (count + 1 / 2) * (1 - self.fan_out[parent] / self.size) ** 2
         return share
 
     def _rivals(self, child: Array, parent: Array, own_row: Array) -> Columns:
@@ -247,9 +267,15 @@ class Site:
             beside = np.maximum(beside, strength * is_peer * focus)
             wider = np.maximum(wider, span * take(self.down_columns["slot_lists"], row))
             # A category and its subcategory show the same item in the same slot.
-            alike = (take(ties.slot, own_row, -1) == take(ties.slot, row, -2)) * (strength > 0.1)
-            refines = np.maximum(refines, alike * (under > 0.1) * ~is_peer * (span < 0))
-            refined = np.maximum(refined, alike * (over > 0.1) * ~is_own_peer * (span > 0))
+            alike = (take(ties.slot, own_row, -1) == take(ties.slot, row, -2)) * (
+                strength > _LISTED
+            )
+            refines = np.maximum(
+                refines, alike * (under > _LISTED) * (over <= _LISTED) * ~is_peer * (span < 0)
+            )
+            refined = np.maximum(
+                refined, alike * (over > _LISTED) * (under <= _LISTED) * ~is_own_peer * (span > 0)
+            )
         return {
             "rivals.refines": refines,
             "rivals.refined": refined,
@@ -262,10 +288,10 @@ class Site:
     def _sequence(self, child: Array, parent: Array, strength: Array) -> Columns:
         sequence, down = self.ties.sequence, self.ties.down
         distance = sequence.distance(parent, child)
-        nearness = np.where((distance > 0) & (strength > 0.1), 1 / distance.clip(1), 0)
+        nearness = np.where((distance > 0) & (strength > _LISTED), 1 / distance.clip(1), 0)
         nearest = per_run(np.maximum, nearness, run_starts(child))
         return {
-            "sequence.before": np.sign(distance) * (strength > 0.1),
+            "sequence.before": np.sign(distance) * (strength > _LISTED),
             "sequence.nearest": (nearness > 0) & (nearness == nearest),
             "sequence.lists_next": down.get(sequence.next[child], parent),
             "sequence.lists_previous": down.get(sequence.previous[child], parent),

@@ -14,6 +14,7 @@ from sitegrove_loaders.capture.facts import Capture
 
 _WIDTH = 12  # tokens kept of a name
 _SITE_WIDE = 0.4  # a token in this share of titles names the site, not a page
+_STEM = 5  # letters
 _MAX_NAMESAKES = 24
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(r"\w+", re.ASCII)
@@ -57,6 +58,14 @@ class Names:
         self.namesake = np.array(
             [numbers.setdefault((head.title, head.heading), len(numbers)) for head in heads]
         )
+        # Stems, and the first word once more: it often says what kind of thing a product is.
+        stems: dict[str, int] = {}
+        stem = np.array(
+            [0, *(stems.setdefault(token.rstrip("sx")[:_STEM], len(stems) + 1) for token in ids)]
+        )
+        self.lead_offset = len(stems)
+        lead = stem[self._matrix[:, :1]]
+        self.cues = np.c_[stem[self._matrix], (lead + len(stems)) * (lead > 0)].astype(np.int32)
         self.contained = self._contained(names, counts)
         self.numbered = _numbering([(head.title, head.heading) for head in heads])
 

@@ -3,6 +3,8 @@
 A *slot* is one place in the site's templates. A *list* is one slot on one page. A slot that names
 each page once, by its title, is a table of contents; one in which many pages name the same few
 is a menu or a category label.
+
+The constants here are set by judgement. They only shape the evidence, whose weights are learned.
 """
 
 from __future__ import annotations
@@ -13,6 +15,7 @@ from sitegrove.analysis.editions import Editions
 from sitegrove.analysis.logical_tree.names import Names
 from sitegrove.analysis.logical_tree.sequence import Sequence
 from sitegrove.analysis.metrics import click_depths
+from sitegrove.analysis.page_hints import Hints
 from sitegrove.analysis.sparse import (
     Array,
     Pairs,
@@ -30,7 +33,24 @@ from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.records import Mark, Region
 from sitegrove_loaders.words.pagers import Turn
 
-_MENU_SHARE = 0.3  # a link in the same slot of this share of the site says nothing of a page
+# A link's constancy is the share of the pages with its slot that have the same link there.
+_MENU_CONSTANCY = 0.8  # from here its target counts as an entry of a menu
+_FIXED_CONSTANCY = 0.9  # from here the link hardly depends on the page
+_MENU_SHARE = 0.3  # a fixed link on this share of an edition says nothing of a page
+_FEWEST_HOLDERS = 3  # two pages that agree do not make a link constant
+
+# What is left of a link's strength if it:
+_UNNAMED = 0.35  # has an anchor that is not its target's name
+_IN_PROSE = 0.4  # stands in running text
+_STEP = 0.05  # leads to the previous or the next page
+_INTO_PAGE = 0.4  # points into its target
+_NESTED = 0.15  # stands under another entry, which is the likelier parent
+_ALONE = 0.6  # is the only one in its list
+_FIXED = 0.5  # is the same wherever its slot is
+_TO_FACET = 0.01  # leads to a tag or an author, from another page than the list of them all
+_TO_ARCHIVE = 0.2  # is read as a label, and names a tag or an author
+_CONSTANT_LABEL = 0.2  # is read as a label, and is the same on all pages
+_UNSHARED_LABEL = 0.5  # is read as a label, and no other page has it
 
 
 def _number(keys: Array) -> Array:
@@ -43,11 +63,27 @@ def _group_sizes(keys: Array) -> Array:
     return np.bincount(groups).astype(np.float32)[groups]
 
 
+def _repetition(source: Array, slot: Array, target: Array) -> tuple[Array, Array]:
+    """How many other pages repeat each link, and what share of those with its slot they are."""
+    link = _number(pack(slot, target))
+    repeats = np.bincount(unpack(distinct(pack(link, source)))[0]).astype(np.float32)[link] - 1
+    holders = np.bincount(unpack(distinct(pack(slot, source)))[0]).astype(np.float32)[slot]
+    return repeats, repeats / (holders - 1).clip(_FEWEST_HOLDERS)
+
+
+def _strongest(child: Array, parent: Array, strength: Array) -> tuple[Pairs, Array]:
+    """Each pair's greatest strength, and the row that has it."""
+    keys = pack(child, parent)
+    order = np.lexsort((-strength, keys))
+    rows = order[run_starts(keys[order])]
+    return Pairs(keys[rows], strength[rows]), rows.astype(np.int32)
+
+
 class Ties:
     """A row for each source, slot and target, in document order, without the site-wide menu."""
 
     def __init__(
-        self, capture: Capture, unit: Ints, names: Names, archive: Array, editions: Editions
+        self, capture: Capture, unit: Ints, names: Names, hints: Hints, editions: Editions
     ) -> None:
         self.size, rows = len(unit), capture.occurrences
         steps = find_turns(capture, rows)
@@ -70,19 +106,23 @@ class Ties:
 
         kept = np.flatnonzero((target >= 0) & (target != source)).astype(np.int32)
         # A site map puts everything two clicks from home, which says nothing of depth.
-        paths = distinct(pack(source[kept], target[kept])[~archive[source[kept]]])
+        paths = distinct(pack(source[kept], target[kept])[~hints.archive[source[kept]]])
         self.clicks = click_depths(self.size, capture.root, *unpack(paths))
         self.clicks[self.clicks < 0] = self.clicks.max() + 1
         slot = _number(pack(rows["depth"][kept], rows["slot"][kept]))
-        own_slot = _number(pack(editions.home[source[kept]], slot))  # each edition has its menu
-        constancy, reach = self._repetition(rows["source"][kept], own_slot, target[kept])
-        reach *= self.size / np.bincount(editions.home)[editions.home][source[kept]]
+        home = editions.home[source[kept]]
+        own_slot = _number(pack(home, slot)) if editions.tags else slot  # each has its own menu
+        repeats, constancy = _repetition(rows["source"][kept], own_slot, target[kept])
+        reach = repeats / np.bincount(editions.home).astype(np.float32)[home]
         self.in_menu = np.zeros(self.size, np.float32)
-        np.maximum.at(self.in_menu, target[kept], np.where(constancy > 0.8, reach, 0))
-        telling = (
-            (constancy < 0.9) | (reach < _MENU_SHARE) | (source == editions.home[source])[kept]
-        )
+        np.maximum.at(self.in_menu, target[kept], np.where(constancy > _MENU_CONSTANCY, reach, 0))
+        telling = (constancy < _FIXED_CONSTANCY) | (reach < _MENU_SHARE) | (source[kept] == home)
         telling |= rows["marks"][kept] & Mark.CURRENT > 0
+        # Site maps, tags and "All products" list what has its home elsewhere, if it has one.
+        across = (hints.archive | hints.sweeping)[source[kept]] & ~hints.roll[source[kept]]
+        swept = kept[telling & across & (constancy < _MENU_CONSTANCY)]
+        self.swept = Pairs.summed(target[swept], source[swept])
+        telling &= ~across
         kept, slot, constancy = kept[telling], slot[telling], constancy[telling]
 
         # Of a list's links to one page, the plainest stands for all.
@@ -100,49 +140,35 @@ class Ties:
         self.aside = rows["region"][kept] != Region.CONTENT
         self.is_step = (steps[kept] == Turn.NEXT) | (steps[kept] == Turn.PREVIOUS)
         self.is_headed = headed[kept]
-        self._measure_lists(archive)
+        self._measure_lists(hints)
 
-    def _repetition(self, source: Array, slot: Array, target: Array) -> tuple[Array, Array]:
-        """How many pages repeat each link: of those with its slot, and of the whole site."""
-        link = _number(pack(slot, target))
-        repeats = np.bincount(distinct(pack(link, source)) >> 32).astype(np.float32)[link] - 1
-        holders = np.bincount(distinct(pack(slot, source)) >> 32).astype(np.float32)[slot]
-        return repeats / (holders - 1).clip(3), repeats / np.float32(self.size)
-
-    def _measure_lists(self, archive: Array) -> None:
+    def _measure_lists(self, hints: Hints) -> None:
+        """How much each row looks like a parent listing its page, and like a page naming one."""
         self.fan_out = _group_sizes(self.list)
         self.fan_in = _group_sizes(pack(self.slot, self.target))
         self.place = np.arange(len(self.list)) - np.searchsorted(self.list, self.list)
-        # How much a row looks like a parent listing its page, and like a page naming its parent.
-        named = 0.35 + 0.65 * self.match
-        plain = np.where(self.has(Mark.PROSE), 0.4, 1) * np.where(self.is_step, 0.05, 1)
+        named = _UNNAMED + (1 - _UNNAMED) * self.match
+        plain = np.where(self.has(Mark.PROSE), _IN_PROSE, 1) * np.where(self.is_step, _STEP, 1)
         self.ordinary = (
             plain
-            * np.where(self.has(Mark.FRAGMENT), 0.4, 1)
-            * np.where(self.is_nested, 0.15, 1)
-            * np.where(self.fan_out > 1, 1, 0.6)
-            * np.where(self.constancy > 0.9, 0.5, 1)
-            * np.where(archive[self.source] & ~archive[self.target], 0.05, 1)
+            * np.where(self.has(Mark.FRAGMENT), _INTO_PAGE, 1)
+            * np.where(self.is_nested, _NESTED, 1)
+            * np.where(self.fan_out > 1, 1, _ALONE)
+            * np.where(self.constancy > _FIXED_CONSTANCY, _FIXED, 1)
+            * np.where(hints.facet[self.target] & ~hints.roll[self.source], _TO_FACET, 1)
         ).astype(np.float32)
         self.listing = self.ordinary * named / np.sqrt(self.fan_in)
         self.labelling = (
             named
             * plain
-            * np.where(archive[self.target], 0.2, 1)
-            * (1 - 0.8 * self.constancy**2)
-            * (1 - 0.5 / self.fan_in)
+            * np.where(hints.archive[self.target], _TO_ARCHIVE, 1)
+            * (1 - (1 - _CONSTANT_LABEL) * self.constancy**2)
+            * (1 - (1 - _UNSHARED_LABEL) / self.fan_in)
             / np.sqrt(self.fan_out)
         ).astype(np.float32)
-        self.down, self._down_rows = self._strongest(self.target, self.source, self.listing)
-        self.up, self._up_rows = self._strongest(self.source, self.target, self.labelling)
+        self.down, self._down_rows = _strongest(self.target, self.source, self.listing)
+        self.up, self._up_rows = _strongest(self.source, self.target, self.labelling)
         self.returned = self.down.find(self.source, self.target) >= 0
-
-    @staticmethod
-    def _strongest(child: Array, parent: Array, strength: Array) -> tuple[Pairs, Array]:
-        keys = pack(child, parent)
-        order = np.lexsort((-strength, keys))
-        rows = order[run_starts(keys[order])]
-        return Pairs(keys[rows], strength[rows]), rows.astype(np.int32)
 
     def has(self, mark: int) -> Array:
         flags: Array = self.marks & mark > 0
