@@ -2,7 +2,7 @@
 
     python tools/train_tree.py SHARED [--write]
 
-SHARED/sites/prepare.py must have prepared both site lists.
+SHARED/sites/prepare.py must have prepared all three site lists.
 """
 
 from __future__ import annotations
@@ -11,23 +11,26 @@ import argparse
 import tempfile
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from statistics import fmean
 
 import msgspec
 import numpy as np
-from tree_corpus import VIEWS, Case, made_cases, real_cases
+from tree_corpus import GROUPS, VIEWS, Case, made_cases, real_cases
 from tree_fitting import Lesson, fit_models
 
 from sitegrove.analysis import logical_tree
 from sitegrove.analysis.listings import fold_listings
 from sitegrove.analysis.logical_tree.model import FILE_NAME, TreeModel
 from sitegrove.analysis.page_tree import build_page_tree
+from sitegrove.analysis.topics import induce_forest
 from sitegrove.analysis.trails import choose_trails
 from sitegrove.results.structure import Role
 from sitegrove.settings import Settings
 
-METHODS = ("learned", "rules", "folders")
+# Parent accuracy by each method; the learned tree's with copies counted once; and topic F1.
+COLUMNS = ("learned", "rules", "folders", "by page", "topics")
 BANDS = (0.0, 0.5, 0.7, 0.9)
 ROLES_FILE = Path(__file__).parent / "data" / "roles.tsv"
 
@@ -37,49 +40,54 @@ class Outcome:
     site: str
     view: str
     group: str
-    accuracy: dict[str, float]
+    scores: dict[str, float | None]  # by the names in COLUMNS
     parents: list[tuple[float, bool]]  # the confidence in each scored page, and if it is right
     roles: dict[str | None, Role]
 
 
 def measure(case: Case, model: TreeModel) -> Outcome:
     capture = case.capture
-    given = capture, choose_trails(capture), fold_listings(capture), build_page_tree(capture)
-    built = {name: logical_tree.build_tree(*given, Settings(tree=name), model) for name in METHODS}
-    accuracy = {name: case.accuracy(tree.parent.tolist()) for name, (tree, _) in built.items()}
-    tree, roles = built["learned"]
+    trails, first_page = choose_trails(capture), fold_listings(capture)
+    given = capture, trails, first_page, build_page_tree(capture)
+    tree, roles = logical_tree.build_tree(*given, Settings(), model)
+    parent, forest = tree.parent.tolist(), induce_forest(capture, trails, first_page, tree, roles)
+    scores: dict[str, float | None] = {"by page": case.accuracy_by_page(parent)}
+    scores["learned"], scores["topics"] = case.score(parent, forest.topics)
+    for method in ("rules", "folders"):
+        other, _ = logical_tree.build_tree(*given, Settings(tree=method))
+        scores[method], _ = case.score(other.parent.tolist())
     parents = [
-        (float(tree.confidence[page]), case.paths[tree.parent[page]] in accepted)
-        for page, path in enumerate(case.paths)
-        if (accepted := case.gold["parents"].get(path))
+        (float(tree.confidence[page]), case.is_right(page, above))
+        for page, above in enumerate(parent)
+        if above >= 0 and case.accepted[page]
     ]
     by_file = dict(zip(case.files, roles, strict=True))
-    return Outcome(case.site, case.view, case.group, accuracy, parents, by_file)
+    return Outcome(case.site, case.view, case.group, scores, parents, by_file)
 
 
-def print_parents(outcomes: list[Outcome]) -> None:
-    print(f"\n{'parent accuracy':22}" + "".join(f"{view:>24}" for view in VIEWS))
-    print(" " * 22 + "".join(f"{method:>8}" for method in METHODS) * len(VIEWS))
-    rows: dict[str, list[Outcome]] = defaultdict(list)
-    for outcome in outcomes:
-        rows[outcome.site].append(outcome)
-    for outcome in outcomes:
-        rows[f"mean: {outcome.group}"].append(outcome)
-    for name, row in rows.items():
-        cells = [[o.accuracy[m] for o in row if o.view == v] for v in VIEWS for m in METHODS]
-        print(f"{name:22}" + "".join(f"{fmean(c):8.3f}" if c else f"{'-':>8}" for c in cells))
+def print_scores(outcomes: list[Outcome]) -> None:
+    for view in VIEWS:
+        rows: dict[str, list[Outcome]] = defaultdict(list)
+        for outcome in (o for o in outcomes if o.view == view):
+            rows[outcome.site].append(outcome)
+            rows[f"mean: {outcome.group}"].append(outcome)
+        print(f"\n{view:22}" + "".join(f"{column:>9}" for column in COLUMNS))
+        for name in sorted(rows, key=lambda name: name.startswith("mean")):
+            cells = [[s for o in rows[name] if (s := o.scores[c]) is not None] for c in COLUMNS]
+            print(f"{name:22}" + "".join(f"{fmean(c):9.3f}" if c else f"{'-':>9}" for c in cells))
 
 
 def print_calibration(outcomes: list[Outcome]) -> None:
-    print("\nconfidence from: share of pages, share right (real sites, weighed equally)")
-    for view in VIEWS:
-        sites = [o.parents for o in outcomes if o.view == view and o.group != "made up"]
+    print("\nconfidence from: share of pages, share right (sites weigh equally)")
+    for view, group in product(VIEWS, GROUPS.values()):
+        sites = [o.parents for o in outcomes if (o.view, o.group) == (view, group)]
         confidence, right = np.concatenate(sites).T
         weight = np.concatenate([np.full(len(s), 1 / len(s) / len(sites)) for s in sites])
         band = np.digitize(confidence, BANDS) - 1
         pages, hits = (np.bincount(band, w, len(BANDS)) for w in (weight, weight * right))
         cells = zip(BANDS, pages, hits / pages.clip(1e-9), strict=True)
-        print(f"{view:10}" + "".join(f"   {low}: {n:.3f} {hit:.3f}" for low, n, hit in cells))
+        bands = "".join(f"   {low}: {share:.3f} {hit:.3f}" for low, share, hit in cells)
+        print(f"{view:10}{group:14}{bands}")
 
 
 def print_roles(outcomes: list[Outcome]) -> None:
@@ -112,7 +120,7 @@ def main() -> None:
         file = Path(logical_tree.__file__).with_name(FILE_NAME)
         file.write_bytes(msgspec.json.format(msgspec.json.encode(model)) + b"\n")
     outcomes = [measure(case, held_out[case.family]) for case in cases]
-    print_parents(outcomes)
+    print_scores(outcomes)
     print_calibration(outcomes)
     print_roles(outcomes)
 

@@ -19,6 +19,7 @@ from types import ModuleType
 from typing import Any
 from urllib.parse import unquote
 
+from sitegrove.results.topics import Topic
 from sitegrove_loaders.capture.builder import CaptureBuilder
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.parse.pool import ParsePool
@@ -84,13 +85,18 @@ class Case:
             self.is_right(n, p) for n, p in enumerate(parent) if self.accepted[n] and p >= 0
         )
 
-    def accuracy(self, parent: list[int]) -> float:
+    def score(self, parent: list[int], topics: Sequence[Topic] = ()) -> tuple[float, float | None]:
+        """The corpus scorer's parent accuracy, and its topic F1 if the site has true topics."""
         pages = self.capture.pages
-        rows = [
-            {"url": p.url, "aliases": p.aliases, "parent": pages[above].url if above >= 0 else None}
-            for p, above in zip(pages, parent, strict=True)
-        ]
-        return float(self.scorer.score({"pages": rows}, self.gold, self.view, BASE).parent_accuracy)
+        export = {
+            "pages": [
+                {"url": p.url, "aliases": p.aliases, "parent": pages[up].url if up >= 0 else None}
+                for p, up in zip(pages, parent, strict=True)
+            ],
+            "topics": [{"id": n, "url": t.url, "parent": t.parent} for n, t in enumerate(topics)],
+        }
+        result = self.scorer.score(export, self.gold, self.view, BASE)
+        return result.parent_accuracy, result.topic_f1
 
 
 def cut(gold: dict[str, Any]) -> dict[str, Any]:
@@ -116,7 +122,11 @@ def cut(gold: dict[str, Any]) -> dict[str, Any]:
         if len(kept) + len(branches[top]) <= CUT_PAGES:
             kept.update(branches[top], lines[top])
     names = {old: new for old, new in gold["opaque"].items() if old in kept or old not in parents}
-    return gold | {"parents": {p: parents[p] for p in parents if p in kept}, "opaque": names}
+    return gold | {
+        "parents": {page: parents[page] for page in parents if page in kept},
+        "topics": [(above, page) for above, page in gold["topics"] if page in names],
+        "opaque": names,
+    }
 
 
 def read_view(folder: Path, files: Iterable[str]) -> tuple[list[Record], Origin]:
