@@ -1,7 +1,7 @@
 import gzip
-import http.client
 import io
 import itertools
+import random
 import socket
 import threading
 import time
@@ -9,9 +9,9 @@ import zlib
 
 import brotlicffi
 import pytest
-import urllib3
 
 from crawl.web import html, page, reply
+from sitegrove_loaders.crawl import wire
 from sitegrove_loaders.crawl.answers import Answer
 from sitegrove_loaders.crawl.pace import Pace
 from sitegrove_loaders.records import MAX_PAGE_BYTES
@@ -66,6 +66,7 @@ def test_each_kind_of_miss_has_its_state_and_reason(site, crawl):
         "/bytes": reply(b"\0\1", content_type=""),
         "/empty": reply(status=204),
         "/cut": lambda _: [reply(BODY, content_length="9000")],
+        "/bad-chunk": reply(b"5\r\nabcde\r\nzz\r\n", transfer_encoding="chunked"),
         "/garbled": reply(BODY, content_encoding="gzip"),
         "/lzw": reply(b"\x1f\x9d", content_encoding="compress"),
         "/hang-up": lambda _: [],
@@ -85,6 +86,7 @@ def test_each_kind_of_miss_has_its_state_and_reason(site, crawl):
         "/bytes": ("not_html", "unknown type"),
         "/empty": ("not_html", "HTTP 204 No Content"),
         "/cut": ("failed", "the body is cut short"),
+        "/bad-chunk": ("failed", "the body is cut short"),
         "/garbled": ("failed", "the body cannot be decompressed"),
         "/lzw": ("failed", "the body is in the compress coding, which was not asked for"),
         "/hang-up": ("failed", "the server closed the connection without an answer"),
@@ -115,15 +117,30 @@ def test_an_odd_path_is_asked_for_as_written(site, crawl):
     assert site.asked == ["/", *paths]
 
 
-def test_the_libraries_still_have_what_our_connections_replace():
-    assert issubclass(urllib3.connection.HTTPConnection, http.client.HTTPConnection)
-    assert http.client.HTTPConnection.response_class is http.client.HTTPResponse
-    assert urllib3.HTTPConnectionPool.ConnectionCls is urllib3.connection.HTTPConnection
+def test_a_header_cannot_add_a_line_to_a_request():
     near, far = socket.socketpair()
-    with near, far, http.client.HTTPResponse(near) as response:
-        assert isinstance(response.fp, io.BufferedReader)
-        assert {"chunked", "chunk_left", "length", "will_close"} <= set(vars(response))
-        assert callable(response.begin)
+    with near, far, pytest.raises(ValueError, match="line break"):
+        wire.send(near, "/", {"If-None-Match": "a\r\nCookie: b"}, 1)
+
+
+def test_a_connection_that_the_server_closed_while_idle_costs_no_failure(site, crawl):
+    site.routes = {"/": lambda _: [page("Home", "a")], "/a": page("A")}
+    assert crawl(concurrency=1, delay=0.05).pages == {"/": "Home", "/a": "A"}
+
+
+def test_a_body_in_any_chunks_and_packets_is_read_whole():
+    chance = random.Random(0)
+    for _ in range(100):
+        chunks = [chance.randbytes(chance.randint(1, 40)) for _ in range(chance.randint(0, 6))]
+        end = chance.choice([b"\r\n", b"\n"])
+        body = b"".join(b"%X%b%b%b" % (len(chunk), end, chunk, end) for chunk in [*chunks, b""])
+        data = reply(body, content_length="", transfer_encoding="chunked")
+        read = wire.Reply(io.BufferedReader(io.BytesIO(data), chance.randint(1, 60)))
+        assert b"".join(read.pieces()) == b"".join(chunks)
+        assert read.is_reusable
+        cut = data[: len(data) - chance.randint(1 + 2 * len(end), len(body))]
+        with pytest.raises(wire.CutShort):
+            list(wire.Reply(io.BufferedReader(io.BytesIO(cut))).pieces())
 
 
 def test_connections_are_kept_alive_also_after_errors(site, crawl):

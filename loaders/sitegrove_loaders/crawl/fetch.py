@@ -2,29 +2,33 @@
 
 from __future__ import annotations
 
+import io
 import re
 import socket
 import ssl
 from collections.abc import Mapping
-from http.client import HTTPException
+from contextlib import suppress
+from http.client import HTTPException, HTTPMessage
 from http.cookiejar import CookieJar
 from typing import NamedTuple
 from urllib.request import Request
+from urllib.response import addinfourl
 
-from urllib3 import BaseHTTPResponse
+from urllib3 import HTTPResponse
 from urllib3.exceptions import DecodeError, HTTPError, NewConnectionError, ProxyError
 from urllib3.util.request import ACCEPT_ENCODING
 
+from sitegrove_loaders.crawl import wire
 from sitegrove_loaders.crawl.answers import SNIFFED_BYTES, Answer, is_html
 from sitegrove_loaders.crawl.reach import OutOfReach
 from sitegrove_loaders.crawl.routes import Route, Routes
-from sitegrove_loaders.crawl.wire import BadHead, fields_of, sealed
 from sitegrove_loaders.dates import now
 from sitegrove_loaders.media import media_type
 from sitegrove_loaders.records import State
 from sitegrove_loaders.urls import origin_of
 
-_PIECE = 1 << 18
+UNKNOWN_HOST = "the host name is not known"
+
 _WORTH_DRAINING = 1 << 16  # reading this much costs less than a new connection
 
 
@@ -54,38 +58,32 @@ class Fetcher:
         self._has_cookies = False
 
     def get(self, url: str, wanted: Wanted, extra: Mapping[str, str] | None = None) -> Answer:
-        response = None
+        connection = reply = None
         try:
             route = self._routes.to(origin_of(url))
             headers = {**route.headers, **extra} if extra else route.headers
             if self._has_cookies or route.cookies:
                 headers = {**headers, **self._cookie_header(url, route)}
-            response = route.pool.urlopen(
-                "GET",
-                sealed(url[route.skip :]),
-                headers=headers,
-                retries=False,
-                redirect=False,
-                assert_same_host=False,
-                timeout=self._timeout,
-                preload_content=False,
-            )
-            return self._read(url, response, wanted)
+            connection = route.connections.take()
+            reply = wire.send(connection.sock, url[route.skip :], headers, self._timeout)
+            if reply.cookies:
+                self._keep_cookies(url, reply.cookies)
+            body, whole = _read_body(reply, wanted)
+            return Answer(url, reply.status, reply.headers, body, now(), whole)
         except (HTTPError, HTTPException, OSError, ValueError) as error:
-            raise _explain(error, self._timeout, response is not None) from None
+            raise _explain(error, self._timeout, reply is not None) from None
         finally:
-            if response is not None:
-                if not response.closed:
-                    response.close()
-                response.release_conn()
+            if connection and reply and reply.is_reusable:
+                route.connections.give_back(connection)
+            elif connection:
+                connection.close()
 
-    def _read(self, url: str, response: BaseHTTPResponse, wanted: Wanted) -> Answer:
-        headers = fields_of(response)
-        if "set-cookie" in response.headers:
-            self._jar.extract_cookies(response, Request(url))  # type: ignore[arg-type]
-            self._has_cookies = True
-        body, whole = _read_body(response, headers.get("content-type", ""), wanted)
-        return Answer(url, response.status, headers, body, now(), whole)
+    def _keep_cookies(self, url: str, cookies: list[str]) -> None:
+        headers = HTTPMessage()
+        for cookie in cookies:
+            headers["Set-Cookie"] = cookie
+        self._jar.extract_cookies(addinfourl(io.BytesIO(), headers, url), Request(url))  # type: ignore[arg-type]
+        self._has_cookies = True
 
     def _cookie_header(self, url: str, route: Route) -> dict[str, str]:
         request = Request(url)
@@ -96,34 +94,36 @@ class Fetcher:
         return {"Cookie": "; ".join(given + set_by_site)} if given or set_by_site else {}
 
 
-def _read_body(response: BaseHTTPResponse, content_type: str, wanted: Wanted) -> tuple[bytes, bool]:
+def _read_body(reply: wire.Reply, wanted: Wanted) -> tuple[bytes, bool]:
     """The body and whether it is whole. The limit counts bytes after decompression."""
+    content_type = reply.headers.get("content-type", "")
     sniff = wanted.html_only and not media_type(content_type)
-    if response.status >= 300 or (
-        wanted.html_only and not sniff and not is_html(content_type, b"")
-    ):
-        length = response.length_remaining
-        if length is not None and length <= _WORTH_DRAINING:
-            response.drain_conn()
-        return b"", length == 0
-    coding = response.headers.get("content-encoding", "").lower()
-    if coding in ("compress", "zstd") and coding not in ACCEPT_ENCODING:
-        raise FetchError(f"the body is in the {coding} coding, which was not asked for")
-    pieces = [response.read(SNIFFED_BYTES)] if sniff else []
-    if sniff and not is_html("", pieces[0]):
-        return b"", False
-    size = sum(map(len, pieces))
-    plain = not coding and not sniff
-    while not (plain and response.length_remaining == 0 and size):
-        piece = response.read1(_PIECE, decode_content=True)
-        if not piece:
-            break
+    if reply.status >= 300 or (wanted.html_only and not sniff and not is_html(content_type, b"")):
+        if reply.length is not None and reply.length <= _WORTH_DRAINING:
+            with suppress(OSError):  # the status is all that counts
+                b"".join(reply.pieces())
+        return b"", reply.length == 0
+    if unknown := [coding for coding in reply.codings if coding not in ACCEPT_ENCODING]:
+        raise FetchError(f"the body is in the {unknown[0]} coding, which was not asked for")
+    pieces, size = [], 0
+    for piece in reply.pieces():
         pieces.append(piece)
         size += len(piece)
+        can_tell = sniff and not reply.codings and size - len(piece) < SNIFFED_BYTES <= size
+        if can_tell and not is_html("", b"".join(pieces)[:SNIFFED_BYTES]):
+            return b"", False
         if size > wanted.limit:
-            # The start of a page shows its type; the start of a robots.txt holds rules.
-            return b"".join(pieces)[: SNIFFED_BYTES if wanted.html_only else wanted.limit], False
-    return b"".join(pieces), True
+            break
+    body = b"".join(pieces)
+    if reply.codings and body:
+        headers = {"content-encoding": ", ".join(reply.codings)}
+        body = HTTPResponse(io.BytesIO(body), headers, preload_content=False).read(wanted.limit + 1)
+    if sniff and not is_html("", body[:SNIFFED_BYTES]):
+        return b"", False
+    if max(size, len(body)) > wanted.limit:
+        # The start of a page shows its type; the start of a robots.txt holds rules.
+        return body[: SNIFFED_BYTES if wanted.html_only else wanted.limit], False
+    return body, True
 
 
 def _explain(error: BaseException, timeout: float, answered: bool) -> FetchError:
@@ -153,12 +153,12 @@ def _explain(error: BaseException, timeout: float, answered: bool) -> FetchError
     if find(ssl.SSLError):
         return FetchError("TLS failed", 1)
     if find(socket.gaierror):
-        return FetchError("the host name is not known", 1)
+        return FetchError(UNKNOWN_HOST, 1)
     if find(ConnectionRefusedError):
         return FetchError("the connection was refused", 2)
     if find(NewConnectionError):
         return FetchError("the host cannot be reached", 2)
-    if bad_head := find(BadHead):
+    if bad_head := find(wire.BadHead):
         return FetchError(str(bad_head), 1)
     if find(DecodeError):
         return FetchError("the body cannot be decompressed")
