@@ -47,11 +47,11 @@ def earlier(time: str, seconds: int) -> str:
     return ""
 
 
-def span_of(since: str | None, as_of: str | None) -> tuple[str, str]:
-    """Two texts between which the stamps that a user asks for sort."""
-    first, last = start_of(since) if since else "", end_of(as_of) if as_of else "~"
+def span_of(since: str | None, as_of: str | None, flag: str = "--as-of") -> tuple[str, str]:
+    """Two texts between which the stamps that a user asks for sort. `flag` gave `as_of`."""
+    first, last = start_of(since) if since else "", end_of(as_of, flag) if as_of else "~"
     if first > last:
-        raise SourceError(f"--since {since} is later than --as-of {as_of}.")
+        raise SourceError(f"--since {since} is later than {flag} {as_of}.")
     return first, last
 
 
@@ -64,13 +64,13 @@ def start_of(typed: str) -> str:
     return _bound(typed, "--since", is_end=False)
 
 
-def end_of(typed: str) -> str:
+def end_of(typed: str, flag: str = "--as-of") -> str:
     """The last second of the year, month, day or minute that a user names.
 
     >>> end_of("Feb 2024")
     '2024-02-29T23:59:59Z'
     """
-    return _bound(typed, "--as-of", is_end=True)
+    return _bound(typed, flag, is_end=True)
 
 
 def _bound(typed: str, flag: str, is_end: bool) -> str:

@@ -21,9 +21,4 @@ CREATE INDEX sitegrove_correction_site IF NOT EXISTS FOR (x:Correction) ON (x.si
 CREATE INDEX sitegrove_past_resource_site IF NOT EXISTS FOR (x:PastResource) ON (x.site);
 CREATE INDEX sitegrove_past_resource_url IF NOT EXISTS FOR (x:PastResource) ON (x.url);
 CREATE INDEX sitegrove_past_host_site IF NOT EXISTS FOR (x:PastHost) ON (x.site);
-CREATE INDEX sitegrove_past_section_site IF NOT EXISTS FOR (x:PastSection) ON (x.site);
-// Texts get this label at a site's first search, which keeps indexing off the load.
-// The analyzer makes a token of each Chinese character, so a phrase finds any Chinese word.
-CREATE FULLTEXT INDEX sitegrove_text IF NOT EXISTS
-FOR (x:SitegroveSearched) ON EACH [x.title, x.body, x.serial]
-OPTIONS {indexConfig: {`fulltext.analyzer`: 'standard-no-stop-words'}}
+CREATE INDEX sitegrove_past_section_site IF NOT EXISTS FOR (x:PastSection) ON (x.site)

@@ -55,7 +55,6 @@ class Entry:
     info: SnapshotInfo
     serial: int
     rank: int  # orders the snapshots of a site that were taken at the same time
-    searched: int  # how many of its texts are in the full-text index
     properties: Row  # of its node
 
     @property
@@ -159,4 +158,4 @@ def _entries(rows: list[Row]) -> list[Entry]:
 def _entry(row: Row) -> Entry:
     stored = row["snapshot"] | {"current": row["current"]}
     info = SnapshotInfo(**{field.name: stored.get(field.name) for field in fields(SnapshotInfo)})
-    return Entry(info, stored["serial"], stored["rank"], stored.get("searched", 0), stored)
+    return Entry(info, stored["serial"], stored["rank"], stored)

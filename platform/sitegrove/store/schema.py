@@ -34,9 +34,11 @@ def prepare(database: Database, progress: Progress) -> bool:
     return bool(rows[0]["unfinished"])
 
 
-def _create_indexes(database: Database) -> None:
+def change_schema(database: Database, name: str) -> None:
+    """Run a file of statements that create indexes."""
+
     def create(transaction: Transaction) -> None:
-        for command in statement("schema/indexes").split(";\n"):
+        for command in statement(name).split(";\n"):
             transaction.run(command).consume()
 
     # IF NOT EXISTS is checked before the lock is taken, so first connections that come at once
@@ -48,5 +50,9 @@ def _create_indexes(database: Database) -> None:
         except StoreError:
             if not tries_left:
                 raise
+
+
+def _create_indexes(database: Database) -> None:
+    change_schema(database, "schema/indexes")
     for name in ("key", "correction_site", "host_site", "host_name", "site_host"):
         database.read("schema/await_index", name=f"sitegrove_{name}")

@@ -2,24 +2,35 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import pairwise
 
 from sitegrove.store.catalog import Entry, find_entry
-from sitegrove.store.database import Database, Row, StoreError, Transaction, run
-from sitegrove.store.keys import Block, block_range, first_key
+from sitegrove.store.database import Database, Row, StoreError
+from sitegrove.store.keys import Block, block_range
+from sitegrove.store.search_index import index_snapshots
+from sitegrove_loaders.language.tokens import Need, find_place, read_query, roots_of
 from sitegrove_loaders.records import Progress
+from sitegrove_loaders.typed import meant_urls
+from sitegrove_loaders.urls import twin_key
 
-MAX_QUERY_LENGTH = 200  # keeps a query within Lucene's 1,024 clauses
-_UNSPACED = "\u3040-\u309f\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"  # a token a character
-_WORD = re.compile(f'(?P<unspaced>[{_UNSPACED}]+)|[^\\s"\\\\{_UNSPACED}]+')
-_CORE = re.compile(r"[^\W_](.*[^\W_])?")
-_INDEXED_AT_ONCE = 1_000
+# These two keep a query within Lucene's 1,024 clauses.
+MAX_QUERY_LENGTH = 200
+_SITES_AT_ONCE = 100
 _SCORED_PAGES = 5
-_BEFORE, _AFTER = 50, 110  # characters of a snippet
+_BEFORE, _AFTER = 60, 100  # characters of a snippet, around the end of a match
+
+
+@dataclass(frozen=True)
+class Search:
+    words: str
+    limit: int = 10  # page sets
+    pages: int = 3  # of each
+    subject: str | None = None
+    section: str | None = None  # a title, a path of titles or an address
+    language: str | None = None
+    days: tuple[str, str] | None = None  # the first and the last
 
 
 @dataclass(frozen=True)
@@ -28,12 +39,16 @@ class FoundPage:
     title: str
     snippet: str
     score: float
+    language: str | None
+    domain: str | None
+    date: str | None
 
 
 @dataclass(frozen=True)
 class Hit:
     """A section that holds the words, or a single page that lies in no section but the root's."""
 
+    site: str
     title: str
     url: str
     path: str
@@ -44,78 +59,105 @@ class Hit:
 
 
 def find_page_sets(
-    database: Database, name: str, words: str, limit: int, pages: int, progress: Progress
+    database: Database, entries: Sequence[Entry], search: Search, progress: Progress
 ) -> list[Hit]:
-    """The best `limit` page sets, each with its best `pages` pages. A page must hold every word."""
-    required = _required(words)
-    entry = find_entry(database, name, None)
-    _index(database, entry, progress)
-    clauses = (" ".join(f'title:"{p}"^3 body:"{p}"' for p in phrases) for phrases in required)
-    lucene = " ".join([f"+serial:{entry.serial}^0", *(f"+({clause})" for clause in clauses)])
-    found = database.read("read/search", lucene=lucene, best=max(limit, pages, _SCORED_PAGES))
-    start, end = block_range(entry.serial, Block.SECTION)
-    sections = database.read("read/sections", start=start, end=end)[0]["sections"]
+    """The best page sets of some sites' current snapshots. A page must hold every word."""
+    needs = _needs(search.words)
+    languages = index_snapshots(database, entries, progress)
+    languages &= {search.language} if search.language else languages
+    found = defaultdict(list)
+    for row in database.read(
+        "read/search",
+        queries=list(_queries(needs, [entry.serial for entry in entries], sorted(languages))),
+        best=max(search.limit, search.pages, _SCORED_PAGES),
+        subject=search.subject,
+        days=search.days,
+    ):
+        found[row["serial"]].append(row)
 
-    sets = sorted(_page_sets(sections, found), key=lambda s: (-_score(s), s["url"]))[:limit]
-    keys = [page["text"] for page_set in sets for page in page_set["best"][:pages]]
+    sets = []
+    for entry in entries:
+        if (rows := found[entry.serial]) or len(entries) == 1:
+            sets += _sets_of_site(database, entry, rows, search.section, len(entries) == 1)
+    sets = sorted(sets, key=lambda s: (-_score(s), s["url"], s["site"]))[: search.limit]
+    keys = [page["text"] for page_set in sets for page in page_set["best"][: search.pages]]
     texts = {row["key"]: row["body"] for row in database.read("read/texts", keys=keys)}
-    if find_entry(database, name, None).serial != entry.serial:  # it was switched meanwhile
-        return find_page_sets(database, name, words, limit, pages, progress)
-    any_phrase = re.compile("|".join(re.escape(p) for each in required for p in each), re.I)
+
+    # A site may have been switched meanwhile, which would leave its matches incomplete.
+    watched = {page_set["site"] for page_set in sets} or {e.info.site for e in entries[:1]}
+    now = [
+        find_entry(database, e.info.site, None) if e.info.site in watched else e for e in entries
+    ]
+    if [entry.serial for entry in now] != [entry.serial for entry in entries]:
+        return find_page_sets(database, now, search, progress)
 
     def shown(page: Row) -> FoundPage:
-        snippet = _snippet(texts[page["text"]], any_phrase)
-        return FoundPage(page["url"], page["title"], snippet, round(page["score"], 3))
+        snippet = _snippet(texts[page["text"]], needs, page["language"] or "")
+        facts = {field: page[field] for field in ("url", "title", "language", "domain", "date")}
+        return FoundPage(**facts, snippet=snippet, score=round(page["score"], 3))
 
     return [
         Hit(
-            **{field: page_set[field] for field in ("title", "url", "path", "pages", "matches")},
+            **{
+                name: page_set[name]
+                for name in ("site", "title", "url", "path", "pages", "matches")
+            },
             score=round(_score(page_set), 3),
-            best=tuple(map(shown, page_set["best"][:pages])),
+            best=tuple(map(shown, page_set["best"][: search.pages])),
         )
         for page_set in sets
     ]
 
 
-def _required(words: str) -> list[list[str]]:
-    """Groups of phrases, one of each of which must occur. None holds a quote or a backslash.
-
-    Chinese is typed without spaces, so each character must occur beside one of its neighbours.
-
-    >>> _required('"cup" 足球赛')
-    [['cup'], ['足球'], ['足球', '球赛'], ['球赛']]
-    """
+def _needs(words: str) -> list[Need]:
     if len(words) > MAX_QUERY_LENGTH:
         raise StoreError(f"A search takes up to {MAX_QUERY_LENGTH} characters.")
-    groups: list[list[str]] = []
-    for word in _WORD.finditer(words):
-        if word["unspaced"] and len(word[0]) > 2:
-            pairs = [first + second for first, second in pairwise(word[0])]
-            groups.extend(pairs[max(0, n - 1) : n + 1] for n in range(len(word[0])))
-        elif core := _CORE.search(word[0]):
-            groups.append([core[0]])
-    if not groups:
+    if not (needs := read_query(words)):
         raise StoreError("Give at least one word to search for.")
-    return groups
+    return needs
 
 
-def _index(database: Database, entry: Entry, progress: Progress) -> None:
-    """Index what earlier searches have not."""
-    first, total = first_key(entry.serial, Block.PAGE), entry.all_pages
-
-    def index_from(transaction: Transaction, done: int) -> None:
-        end = min(total, done + _INDEXED_AT_ONCE)
-        if run(transaction, "write/mark_searched", serial=entry.serial, searched=end):
-            keys = {"start": first + done, "end": first + end}
-            run(transaction, "write/index_texts", serial=entry.serial, **keys)
-
-    for done in range(entry.searched, total, _INDEXED_AT_ONCE):
-        progress(f"Indexing for the first search: {done:,} of {total:,} pages")
-        database.transact(partial(index_from, done=done))
-    database.read("schema/await_index", name="sitegrove_text")
+def _queries(needs: list[Need], serials: list[int], languages: list[str]) -> Iterator[str]:
+    """In Lucene's syntax. A word has another root in each language. No token holds a quote."""
+    for language in languages:
+        clauses = [f'+_language:"{language}"^0']
+        for need in needs:
+            forms = [f'_title:"{phrase}"^3 _forms:"{phrase}"' for phrase in need.phrases]
+            roots = [f'_roots:"{root}"' for root in roots_of(need.word, language).split()]
+            clauses.append(f"+({' '.join(forms + roots)})")
+        for start in range(0, len(serials), _SITES_AT_ONCE):
+            sites = " ".join(map(str, serials[start : start + _SITES_AT_ONCE]))
+            yield " ".join([f"+_serial:({sites})^0", *clauses])
 
 
-def _page_sets(sections: list[Row], found: list[Row]) -> list[Row]:
+def _sets_of_site(
+    database: Database, entry: Entry, found: list[Row], typed: str | None, is_alone: bool
+) -> list[Row]:
+    start, end = block_range(entry.serial, Block.SECTION)
+    sections = database.read("read/sections", start=start, end=end)[0]["sections"]
+    inside = {section["key"] for section in sections}
+    if typed is not None:
+        inside = _sections_within(sections, typed, entry.info.root)
+        if is_alone and not inside:
+            raise StoreError(
+                f"{entry.info.site} has no section {typed!r}. `sitegrove tree` lists its sections."
+            )
+    kept = [row for row in found if row["section"] in inside]
+    return [page_set | {"site": entry.info.site} for page_set in _page_sets(sections, kept, inside)]
+
+
+def _sections_within(sections: list[Row], typed: str, root: str) -> set[int]:
+    """The sections with that title, path or address, and all below them."""
+    addresses, inside = set(map(twin_key, meant_urls(root, typed))), set()
+    for section in sections:
+        names = (section["title"].casefold(), section["path"].casefold())
+        is_meant = typed.casefold() in names or twin_key(section["url"] or root) in addresses
+        if is_meant or section["parent"] in inside:
+            inside.add(section["key"])
+    return inside
+
+
+def _page_sets(sections: list[Row], found: list[Row], inside: set[int]) -> list[Row]:
     """Group matches under the highest section below the root of which half the pages match."""
     matches = Counter({row["section"]: row["matches"] for row in found})
     for section in reversed(sections):
@@ -124,7 +166,7 @@ def _page_sets(sections: list[Row], found: list[Row]) -> list[Row]:
     for section in sections[1:]:
         if section["parent"] in dense:
             dense[section["key"]] = dense[section["parent"]]
-        elif 2 * matches[section["key"]] >= section["pages"]:
+        elif section["key"] in inside and 2 * matches[section["key"]] >= section["pages"]:
             dense[section["key"]] = section["key"]
     groups = defaultdict(list)
     for row in found:
@@ -147,7 +189,7 @@ def _score(page_set: Row) -> float:
     return float(sum(page["score"] / 2**rank for rank, page in enumerate(best)))
 
 
-def _snippet(text: str, any_phrase: re.Pattern[str]) -> str:
-    place = match.start() if (match := any_phrase.search(text)) else 0
-    start, end = max(0, place - _BEFORE), place + _AFTER
+def _snippet(text: str, needs: list[Need], language: str) -> str:
+    start = max(0, find_place(text, needs, language) - _BEFORE)
+    end = start + _BEFORE + _AFTER
     return "…" * (start > 0) + " ".join(text[start:end].split()) + "…" * (end < len(text))
