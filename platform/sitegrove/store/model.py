@@ -56,6 +56,7 @@ PAGE_FACTS = Table(
         Field("modified", "capture.pages.modified", IF_SET),
         Field("language", "capture.pages.language", IF_SET),
         Field("words", "capture.pages.words"),
+        Field("shown_words", "capture.pages.shown_words"),
         Field("content_hash", "capture.pages.content_hash", IF_SET),
         Field("body_hash", "capture.pages.body_hash", unless(0)),
         Field("captured_at", "capture.pages.captured_at", IF_SET),
