@@ -1,4 +1,4 @@
-"""The laws of topic structures: method, section 8."""
+"""The laws of topic structures: docs/method.md#topic-forest."""
 
 from collections import Counter
 from functools import reduce

@@ -1,4 +1,4 @@
-"""The page tree: pages and directories by URL path (method, section 3)."""
+"""The page tree: pages and directories by URL path (docs/method.md#links)."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The trail that each page keeps, judged by the whole site (method, section 8).
+"""The trail that each page keeps, judged by the whole site (docs/method.md#trails).
 
 A template keeps its trail in one place, so the candidates of a place stand or fall together. What
 sets trails apart from menus and pagers is that they agree: if a page's trail runs A, B, C, then

@@ -1,4 +1,4 @@
-"""The topic forest (method, section 8)."""
+"""The topic forest (docs/method.md#topic-forest)."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Topic structures, their sum and their repair (method, section 8)."""
+"""Topic structures, their sum and their repair (docs/method.md#topic-forest)."""
 
 from __future__ import annotations
 
