@@ -1,4 +1,4 @@
-"""For `--order topics`: which addresses promise most of a site's outline (docs/method.md#topic-forest).
+"""For `--order topics`: which addresses promise most of a site's outline.
 
 Any page of a topic names that topic in its trail. So the crawl wants one page of each kind of
 address before a second of any, more of the kinds that have just shown something new, and the

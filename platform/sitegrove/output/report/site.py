@@ -107,7 +107,7 @@ def _pages(snapshot: Snapshot) -> dict[str, object]:
             for number, page in enumerate(capture.pages)
             if page.aliases
         },
-        "tags": {},
+        "tags": {str(page): tags for page, tags in analysis.tags.items()},
         "words": np.array([page.words for page in capture.pages]),
         "roles": roles,
         "role": np.array([roles.index(role) for role in analysis.roles], dtype=np.uint8),
