@@ -56,7 +56,7 @@ class CaptureBuilder:
         self._misses: dict[str, Miss] = {}
         self._listed: set[str] = set()
         self._listed_alternates: dict[str, set[tuple[str, str]]] = {}
-        self._lines = text.Lines()
+        self._lines = Spool()
         self._text = SiteText()
         self._links = LinkLog()
 
@@ -99,7 +99,7 @@ class CaptureBuilder:
                 modified=page.modified,
             )
         )
-        self._lines.add(page.lines)
+        self._lines.append("\n".join(page.lines))
         self._text.add(page.blocks or Blocks.of_lines(page.lines))
         self._links.add(page.links)
         self._signs.append(page.signs._replace(scripted=(), pictures=()))
@@ -153,7 +153,7 @@ class CaptureBuilder:
         return replace(origin, notes=(*origin.notes, production.note))
 
     def _lines_of(self, number: int) -> list[str]:
-        return self._lines.main_text(number, set()).split("\n")
+        return self._lines[number].split("\n")
 
     def _drop_session_ids(self, origin: Origin) -> Origin:
         """Of the pages that differ in a session id alone, the latest stands for all."""

@@ -1,52 +1,15 @@
-"""Main text: a page's lines without those that the site's template repeats."""
+"""What follows from a main text: its digest, its number of words and its abstract."""
 
 from __future__ import annotations
 
 import hashlib
 import re
-from array import array
-from collections.abc import Sequence
 
-import numpy as np
-
-from sitegrove_loaders.capture.spool import Spool
-
-# A line is the template's if it stands on this share of the pages, and on at least this many.
-TEMPLATE_SHARE = 0.25
-TEMPLATE_PAGES = 3
 ABSTRACT_LENGTH = 300
 
 _SENTENCE_BYTES = 80
 _ASCII = bytes(range(128))
 _CJK = re.compile("[\u3040-\u30ff\u3400-\u9fff]+")
-
-
-class Lines:
-    """Collects every page's lines on disk, and then gives each page's main text."""
-
-    def __init__(self) -> None:
-        self._spool = Spool()
-        self._texts_seen: set[int] = set()
-        self._line_hashes = array("q")
-
-    def add(self, lines: Sequence[str]) -> int:
-        """Keep a page's lines under the next number, and return their hash."""
-        text = "\n".join(lines)
-        self._spool.append(text)
-        if (key := hash(text)) not in self._texts_seen:  # copies of a page are no template
-            self._texts_seen.add(key)
-            self._line_hashes.extend(set(map(hash, lines)))
-        return key
-
-    def template(self) -> set[int]:
-        """The hashes of the repeated lines."""
-        hashes, pages = np.unique(np.array(self._line_hashes), return_counts=True)
-        least = max(TEMPLATE_PAGES, TEMPLATE_SHARE * len(self._texts_seen))
-        return set(hashes[pages >= least].tolist())
-
-    def main_text(self, number: int, template: set[int]) -> str:
-        lines = self._spool[number].split("\n")
-        return "\n".join(line for line in lines if hash(line) not in template)
 
 
 def digest(text: str) -> str:

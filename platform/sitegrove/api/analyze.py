@@ -161,7 +161,7 @@ def reanalyze(
         memory = with_corrections(stored_memory(store, site), corrections)
         chosen = choose_settings(settings or {}, _remembered_settings(memory, revision.settings))
         memory = with_settings(memory, settings or {}, chosen)
-        progress(f"Analysing {len(revision.capture.pages):,} pages")
+        progress(f"Analysing {counted(len(revision.capture.pages), 'page')}")
         analysis = _analysis(revision.capture, chosen, memory, revision.stages)
         progress("Writing what has changed")
         snapshot = revision.publish(analysis, memory)
@@ -216,9 +216,10 @@ def _publish(
     name: str, capture: Capture, settings: Settings, memory: Memory, progress: Progress
 ) -> Summary:
     with open_store(progress) as store, store.draft(name, capture) as draft:
-        progress(f"Analysing {len(capture.pages):,} pages")
+        pages, links = counted(len(capture.pages), "page"), counted(len(capture.page_links), "link")
+        progress(f"Analysing {pages}")
         analysis = _analysis(capture, settings, memory, None)
-        progress(f"Loading {len(capture.pages):,} pages and {len(capture.links):,} links")
+        progress(f"Loading {pages} and {links} between pages")
         snapshot = draft.publish(analysis, memory)
     mark_stored(name)
     if not draft.current:
@@ -283,5 +284,5 @@ def _capture(
         origin = fetch(reading.base_url or seeds[0], seeds)
     else:
         origin = read_source(located, reading, pool, builder.add, progress)
-    progress(f"Linking {len(builder):,} pages")
+    progress(f"Linking {counted(len(builder), 'page')}")
     return builder.finish(origin)

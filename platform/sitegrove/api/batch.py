@@ -20,6 +20,7 @@ from sitegrove.store.catalog import stored_entries
 from sitegrove_loaders.crawl.options import CrawlOptions
 from sitegrove_loaders.dates import span_of
 from sitegrove_loaders.errors import SitegroveError
+from sitegrove_loaders.plurals import counted
 from sitegrove_loaders.records import Progress
 from sitegrove_loaders.sources.archive.series import read_every
 
@@ -78,7 +79,8 @@ def batch(
             else:
                 waiting.append(replace(job, earlier=tuple(info.id for info in earlier)))
         if waiting:
-            progress(f"Starting {len(waiting):,} of {len(jobs):,} sites")
+            sites = counted(len(jobs), "site")
+            progress(f"Starting {len(waiting):,} of {sites}")
             size = min(workers or os.cpu_count() or 1, len(waiting))
             with open_client(scheduler, size, progress) as client:
                 task = partial(_analyze_once, keywords, choice)
@@ -86,7 +88,7 @@ def batch(
                     info = _new_snapshot(store, job)
                     outcomes.append(_outcome(job.site, info, error=None if info else error))
                     failed = sum(outcome["state"] == "failed" for outcome in outcomes)
-                    progress(f"Batch {len(outcomes):,} of {len(jobs):,} sites, {failed:,} failed")
+                    progress(f"Batch {len(outcomes):,} of {sites}, {failed:,} failed")
     return sorted(outcomes, key=lambda outcome: (outcome["site"], outcome["taken_at"] or ""))
 
 

@@ -97,7 +97,10 @@ def plan_jobs(sources: Source | Sequence[Source], choice: Choice, progress: Prog
     ]
     for what, sites in (
         ("embedded in other sites' pages", [s for one in listings for s in one.widgets]),
-        (f"of under {choice.min_pages:,} pages", [s for one in listings for s in one.small]),
+        (
+            f"of under {counted(choice.min_pages, 'page')}",
+            [s for one in listings for s in one.small],
+        ),
     ):
         if sites:
             warnings.warn(f"Left out as {what}: {name_sites(sites)}.", SitegroveWarning, 3)
