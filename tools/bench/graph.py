@@ -1,0 +1,154 @@
+"""What it costs to keep sites in the graph: python tools/bench/graph.py SHARED PART...
+
+SHARED is the folder of corpora and scorers, and the portals are served by nginx. Each figure is a
+ratio within one run, by the clock and by the CPU time of sitegrove and its private Neo4j together.
+The exit status is 3 if a ratio by the clock is over its limit, and 1 after a crash.
+"""
+
+import argparse
+import json
+import os
+import runpy
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
+
+import shapes
+from timing import MISSED, timed
+
+from sitegrove.server import Instance
+
+SITE = "bench-graph"
+CORRECTION_SHARE = 0.15  # of the first analysis
+PART_OF_LARGE_SITE = 2.0
+AGAINST_RELEASE = 1.5
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu: float
+    peak_mib: int
+
+    def __str__(self) -> str:
+        return f"{self.seconds:7.1f} s {self.cpu:7.1f} CPU s {self.peak_mib:5} MiB"
+
+
+def cpu_so_far() -> float:
+    own, server = os.times(), Instance().process()
+    return own.children_user + own.children_system + (sum(server.cpu_times()[:2]) if server else 0)
+
+
+def cost(*arguments: object, runs: int = 1) -> Cost:
+    """Of the fastest run."""
+    costs = []
+    for _ in range(runs):
+        before, run = cpu_so_far(), timed(*arguments)
+        costs.append(Cost(run.seconds, cpu_so_far() - before, run.peak_mib))
+    print(f"  {arguments[0]:10}{min(costs)}", flush=True)
+    return min(costs)
+
+
+class Bench:
+    def __init__(self, options: argparse.Namespace, work: Path) -> None:
+        self.options, self.work, self.missed = options, work, False
+
+    def compare(self, label: str, measured: Cost, base: Cost, limit: float) -> None:
+        ratio = measured.seconds / base.seconds
+        self.missed |= ratio > limit
+        verdict = f"over {limit}" if ratio > limit else ""
+        print(f"{label}: {ratio:.2f}, by CPU {measured.cpu / base.cpu:.2f} {verdict}", flush=True)
+
+    @contextmanager
+    def portal(self, pages: int) -> Iterator[tuple[Cost, str, str]]:
+        """Store a portal. Yields the cost of that, an article, and a page that is not above it."""
+        print(f"A portal of {pages:,} pages", flush=True)
+        folder, tools = self.work / str(pages), self.options.shared / "bench"
+        if not folder.exists():
+            command = [sys.executable, tools / "large_site.py", folder, f"--pages={pages}"]
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        parents = json.loads(Path(f"{folder}.parents.json").read_bytes())
+        leaves = sorted(parents.keys() - parents.values())
+        article = leaves[len(leaves) // 2]
+        with runpy.run_path(str(tools / "race.py"))["serve"](folder) as url:
+            first = cost("analyze", url, "--site", SITE, "--delay", 0)
+        yield first, article, max(set(parents.values()) - {parents[article], "index.html"})
+        cost("delete", SITE, "--yes")
+
+    def sizes(self) -> None:
+        """A correction against the first analysis, and small reads against those of 1,000 pages."""
+        small: dict[str, Cost] = {}
+        for pages in (1000, *self.options.pages):
+            with self.portal(pages) as (first, article, other):
+                reads = {"explain": [article], "tree": [], "subsites": []}
+                for verb, arguments in reads.items():
+                    read = cost(verb, SITE, *arguments, runs=3)
+                    if (base := small.setdefault(verb, read)) is not read:
+                        self.compare(f"{verb} against 1,000 pages", read, base, PART_OF_LARGE_SITE)
+                if pages > 1000:
+                    (fixes := self.work / "fixes.txt").write_text(f"parent /{article} /{other}")
+                    patch = cost("reanalyze", SITE, "--corrections", fixes)
+                    self.compare("a correction against analyze", patch, first, CORRECTION_SHARE)
+
+    def release(self) -> None:
+        """An older checkout stores a portal in a home of its own, which this one then migrates."""
+        roots = (str(self.options.release / root) for root in ("platform", "loaders", "cypher"))
+        (home := self.work / "home").mkdir()
+        (home / "downloads").symlink_to(Instance().downloads)
+
+        def outputs() -> dict[str, Cost]:
+            files = {"export": "site.json", "report": "site.html"}
+            return {v: cost(v, SITE, "-o", self.work / file, runs=2) for v, file in files.items()}
+
+        with mock.patch.dict(os.environ, SITEGROVE_HOME=str(home)):
+            own_path = os.environ.get("PYTHONPATH", "")
+            os.environ["PYTHONPATH"] = os.pathsep.join(roots)
+            timed("server", "start")
+            try:
+                with self.portal(self.options.pages[0]):
+                    before = outputs()
+                    os.environ["PYTHONPATH"] = own_path
+                    print("This checkout, whose first command migrates the portal", flush=True)
+                    cost("sites")
+                    for verb, now in outputs().items():
+                        self.compare(
+                            f"{verb} against the release", now, before[verb], AGAINST_RELEASE
+                        )
+            finally:
+                timed("server", "stop")
+
+    def largest(self) -> None:
+        """Short pages are stored, replaced and deleted. It is enough that no command fails."""
+        pages = self.options.short_pages
+        print(f"{pages:,} short pages", flush=True)
+        folder = shapes.write_folder(self.work / "short", shapes.balanced(pages))
+        for _ in range(2):
+            cost("analyze", folder, "--site", SITE, "--max-pages", pages)
+        cost("delete", SITE, "--yes")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("parts", nargs="+", choices=("sizes", "release", "largest"))
+    parser.add_argument("--pages", type=int, nargs="+", default=(10_000, 100_000))
+    parser.add_argument("--short-pages", type=int, default=1_000_000)
+    parser.add_argument("--release", type=Path, help="a checkout of the last release")
+    options = parser.parse_args()
+    if "release" in options.parts and not options.release:
+        parser.error("the part `release` needs --release")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(options, Path(scratch))
+        for part in options.parts:
+            if part != "release":
+                timed("server", "start")
+            getattr(bench, part)()
+    return MISSED if bench.missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
