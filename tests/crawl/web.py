@@ -140,10 +140,15 @@ class Result:
 
 
 def run_crawl(
-    url: str, journal: Path, seeds: Sequence[str] = (), ignored: tuple[str, ...] = (), **options
+    url: str,
+    journal: Path,
+    seeds: Sequence[str] = (),
+    ignored: tuple[str, ...] = (),
+    workers: int = 0,
+    **options,
 ) -> Result:
     records: list[Record] = []
     chosen = CrawlOptions(**{"delay": 0, **options})
-    with ParsePool(ParseOptions(ignore_parameters=ignored)) as pool:
+    with ParsePool(ParseOptions(ignore_parameters=ignored), workers) as pool:
         origin = crawl(url, chosen, pool, records.append, journal, lambda _: None, seeds)
     return Result(origin, records)

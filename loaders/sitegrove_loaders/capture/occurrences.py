@@ -76,11 +76,15 @@ def _needed(rows: Rows, of_copies: Rows, root: int, inside: int) -> Rows:
 
 
 def _reached(rows: Rows, root: int, inside: int) -> NDArray[np.bool_]:
-    from scipy.sparse import csgraph, csr_array  # slow to import, and many sites have no copy
+    from scipy.sparse import csr_array  # slow to import; its `csgraph` is slower still
 
     within = rows["target"] < inside
     ends = rows["source"][within], rows["target"][within]
     graph = csr_array((np.ones(len(ends[0]), dtype=bool), ends), shape=(inside, inside))
     reached = np.zeros(inside, dtype=bool)
-    reached[csgraph.breadth_first_order(graph, root, return_predecessors=False)] = True
+    level = np.array([root])
+    while len(level):
+        reached[level] = True
+        targets = graph[level].indices
+        level = np.unique(targets[~reached[targets]])
     return reached

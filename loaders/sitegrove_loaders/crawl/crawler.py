@@ -17,6 +17,7 @@ from sitegrove_loaders.crawl.client import Client
 from sitegrove_loaders.crawl.frontier import Visit
 from sitegrove_loaders.crawl.journal import Journal
 from sitegrove_loaders.crawl.options import CrawlOptions
+from sitegrove_loaders.crawl.parsed import Parser
 from sitegrove_loaders.crawl.pipeline import Pipeline
 from sitegrove_loaders.crawl.polite import PAGE
 from sitegrove_loaders.crawl.probes import Probes
@@ -78,7 +79,8 @@ def crawl(
     with ExitStack() as stack:
         journal = stack.enter_context(closing(Journal(journal_folder, variant)))
         client = stack.enter_context(closing(Client(url, options, ignored, journal, tokens)))
-        run = _Run(url, client, pool, sink, progress)
+        parser = stack.enter_context(closing(Parser(pool, journal.parsed, journal.earlier_parsed)))
+        run = _Run(url, client, parser, sink, progress)
         try:
             if options.render:
                 from sitegrove_loaders.crawl.render import Renderer
@@ -91,6 +93,7 @@ def crawl(
         except SourceError:
             # What was refused must be asked for again, once the user has mended the cause.
             if not journal.resumed:
+                parser.close()
                 journal.close(discard=True)
             raise
         except KeyboardInterrupt:
@@ -114,12 +117,12 @@ def _variant(url: str, options: CrawlOptions, tokens: Sequence[str]) -> str:
 
 class _Run:
     def __init__(
-        self, url: str, client: Client, pool: ParsePool, sink: Sink, progress: Progress
+        self, url: str, client: Client, parser: Parser, sink: Sink, progress: Progress
     ) -> None:
         self._url = url
         self._client = client
         self._options = client.options
-        self._pool = pool
+        self._parser = parser
         self._sink = sink
         self._progress = progress
         self._notes: list[str] = []
@@ -145,7 +148,7 @@ class _Run:
         for hop in arrival.hops:
             if walk.frontier.claim(hop.url):
                 emit(hop)
-        with closing(Pipeline(self._client, self._pool)) as pipeline:
+        with closing(Pipeline(self._client, self._parser)) as pipeline:
             pipeline.add(Visit(arrival.url), arrival.answer)
             self._queue_listed(walk, arrival.url, seeds)
             self._walk(walk, pipeline, findings, arrival.url)
@@ -200,7 +203,7 @@ class _Run:
         answer = self._client.get(url, live=live)
         ignored = self._client.ignored
         record = interpret(answer, ignored, PAGE.limit) if isinstance(answer, Answer) else answer
-        return self._pool.submit([record]).result()[0] if isinstance(record, Response) else record
+        return self._parser.submit([record]).result()[0] if isinstance(record, Response) else record
 
     def _begin(self, seeds: Sequence[str]) -> tuple[start.Arrival, Sequence[str], Scope]:
         """Find the start page, the scope, and the addresses that the user has listed."""

@@ -2,7 +2,8 @@
 
 A crawl is a folder, and each run that worked on it has one WARC file there, so two runs at once
 never write to the same file. A crawl is open until its analysis is stored. The next run goes on
-with an open crawl; from the others it takes what the server says is unchanged.
+with an open crawl; from the others it takes what the server says is unchanged. Beside each WARC
+file may lie its pages in parsed form (`parsed.py`).
 """
 
 from __future__ import annotations
@@ -32,6 +33,7 @@ OPEN_FOR_SECONDS = 7 * 86_400  # an open crawl left for longer is only a source 
 
 _FETCHED = ".fetched"  # nothing is left to fetch
 _CLOSED = ".closed"
+_PARSED = ".parsed"
 _EARLIER_CRAWLS = 2  # read for validators: the last may have been a small trial
 
 
@@ -56,7 +58,7 @@ class _Place(NamedTuple):
 def list_journals(folder: Path) -> list[JournalInfo]:
     """A site's crawls, oldest first."""
     return [
-        JournalInfo(crawl, sum(_stat(part)[0] for part in _parts(crawl)), _is_closed(crawl))
+        JournalInfo(crawl, sum(_stat(file)[0] for file in crawl.glob("*")), _is_closed(crawl))
         for crawl in _crawls(folder)
     ]
 
@@ -104,7 +106,10 @@ class Journal:
             self._saved = _index(self._crawl)
             self._crawl.mkdir(mode=0o700, parents=True, exist_ok=True)
             (self._crawl / _FETCHED).unlink(missing_ok=True)  # this run may find more to fetch
-            self._path = self._crawl / f"{_new_name()}.warc.gz"
+            self._path = self._crawl / f"{(name := _new_name())}.warc.gz"
+            self.parsed = self._crawl / f"{name}{_PARSED}"
+            own = (*crawls, self._crawl)
+            self.earlier_parsed = [f for crawl in own for f in sorted(crawl.glob(f"*{_PARSED}"))]
             self._claim = _claim_on(self._path)
             self._claim.acquire()
             self._file = self._path.open("xb", buffering=0)
@@ -149,6 +154,8 @@ class Journal:
             Path(self._claim.lock_file).unlink(missing_ok=True)
             if discard or self._size == self._bare_size:
                 self._path.unlink()
+            if discard:
+                self.parsed.unlink(missing_ok=True)
             if not _parts(self._crawl):
                 shutil.rmtree(self._crawl)
 

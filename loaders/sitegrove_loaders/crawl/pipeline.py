@@ -11,8 +11,8 @@ from queue import Empty, SimpleQueue
 from sitegrove_loaders.crawl.answers import OUT_OF_TIME, Answer, interpret
 from sitegrove_loaders.crawl.client import Client
 from sitegrove_loaders.crawl.frontier import Job, Visit
+from sitegrove_loaders.crawl.parsed import Parser
 from sitegrove_loaders.crawl.polite import PAGE
-from sitegrove_loaders.parse.pool import ParsePool
 from sitegrove_loaders.records import Cause, Miss, Page, Response, State
 from sitegrove_loaders.urls import resolve
 
@@ -30,9 +30,9 @@ _Event = tuple[list[Job], Future[list[Page | Miss]]] | Exception | None
 class Pipeline:
     """Work ends in any order; results leave in the order of `add`, so a crawl is repeatable."""
 
-    def __init__(self, client: Client, pool: ParsePool) -> None:
+    def __init__(self, client: Client, parser: Parser) -> None:
         self._client = client
-        self._pool = pool
+        self._parser = parser
         self._jobs: deque[Job] = deque()
         self._to_fetch: SimpleQueue[Job | None] = SimpleQueue()
         self._to_parse: deque[tuple[Job, Response]] = deque()
@@ -140,7 +140,7 @@ class Pipeline:
     def _batch_is_due(self) -> bool:
         """Pages gather while the workers are busy, so batches grow just when that pays."""
         worthwhile = self._waiting_bytes >= _WORTH_A_WORKER_BYTES
-        return self._batches <= (self._pool.workers if worthwhile else 0)
+        return self._batches <= (self._parser.workers if worthwhile else 0)
 
     def _parse_waiting(self) -> None:
         while self._to_parse and self._batch_is_due():
@@ -157,5 +157,5 @@ class Pipeline:
 
     def _submit(self, jobs: list[Job], responses: list[Response]) -> None:
         self._batches += 1
-        parsed = self._pool.submit(responses)
+        parsed = self._parser.submit(responses)
         parsed.add_done_callback(lambda done: self._events.put((jobs, done)))
