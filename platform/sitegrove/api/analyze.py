@@ -10,7 +10,6 @@ from pathlib import Path
 import msgspec
 
 from sitegrove import server
-from sitegrove.analysis.run import analyze_capture
 from sitegrove.api.arguments import one_or_many
 from sitegrove.api.connect import open_store, silent
 from sitegrove.api.naming import (
@@ -21,6 +20,7 @@ from sitegrove.api.naming import (
     locate,
     source_of,
 )
+from sitegrove.api.preparation import Preparation
 from sitegrove.api.recipe import (
     checked_corrections,
     mark_stored,
@@ -34,7 +34,6 @@ from sitegrove.api.recipe import (
 from sitegrove.api.series import readings_of
 from sitegrove.connection import configured_connection
 from sitegrove.home import journal_folder
-from sitegrove.models import load_model
 from sitegrove.output.summary import Summary, summarize
 from sitegrove.results import Analysis, Stages
 from sitegrove.settings import Settings, choose_settings
@@ -119,10 +118,11 @@ def analyze(
         if site is None and before:
             check_same_site(before, earlier.source, recipe.source, capture.origin)
 
-    with ParsePool(parsing, workers) as pool:
+    preparation = Preparation()
+    with ParsePool(parsing, workers, preparation.start) as pool:
         for period in past:
             try:
-                capture = _capture(name, located, walk, period, pool, progress)
+                capture = _capture(name, located, walk, period, pool, preparation, progress)
             except SourceError as error:  # the later periods may well have pages
                 warnings.warn(f"No snapshot of {period.as_of}: {error}", SitegroveWarning, 2)
                 continue
@@ -131,7 +131,7 @@ def analyze(
                 warnings.warn(f"No snapshot of {period.as_of}. {refusal}", SitegroveWarning, 2)
             else:
                 _publish(name, capture, chosen, memory, progress)
-        capture = _capture(name, located, walk, newest, pool, progress)
+        capture = _capture(name, located, walk, newest, pool, preparation, progress)
     check_name(capture)
     if refusal := before and _refusal(before, capture):
         _close_journal(name, capture)  # or the next run would be told of the same wall
@@ -196,7 +196,10 @@ def _fail_early(recipe: Recipe, settings: Settings) -> None:
 
     for selector in filter(None, (recipe.text_selector, recipe.trail_selector)):
         compile_selector(selector)
-    load_model(settings.model, settings.encoder)
+    if settings.model != Settings().model:  # the default one is always there
+        from sitegrove.models import load_model
+
+        load_model(settings.model, settings.encoder)
 
 
 def _refusal(before: SnapshotInfo, capture: Capture) -> str | None:
@@ -231,6 +234,8 @@ def _publish(
 def _analysis(
     capture: Capture, settings: Settings, memory: Memory, kept: Stages | None
 ) -> Analysis:
+    from sitegrove.analysis.run import analyze_capture  # see `Preparation`
+
     corrections = checked_corrections(memory)
     analysis = analyze_capture(capture, settings, corrections, kept)
     for problem in analysis.problems:
@@ -268,6 +273,7 @@ def _capture(
     crawl: CrawlOptions,
     reading: SourceOptions,
     pool: ParsePool,
+    preparation: Preparation,
     progress: Progress,
 ) -> Capture:
     builder = CaptureBuilder()
@@ -285,4 +291,5 @@ def _capture(
     else:
         origin = read_source(located, reading, pool, builder.add, progress)
     progress(f"Linking {counted(len(builder), 'page')}")
+    preparation.wait()
     return builder.finish(origin)
