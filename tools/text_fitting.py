@@ -20,16 +20,18 @@ from sitegrove_loaders.parse.text.vocabulary import known_names, known_words
 STATE = 32
 EMBEDDING = 8
 EPOCHS = 12
-RATE = 0.004
-DECAY = 0.1
-ENTROPY_WEIGHT = 0.5
-KIND_WEIGHT = 0.1  # learning to tell a listing from an article shapes the states
+RATE = 0.005
+DECAY = 0.15
+ENTROPY_WEIGHT = 0.7
+KIND_WEIGHT = 0.15  # learning to tell a listing from an article shapes the states
 # So that the model also reads pages in other languages, and pages whose markup names nothing.
 PAGES_WITHOUT_WORDS = 0.3
 PAGES_WITHOUT_NAMES = 0.15
-NAMES_LEFT_OUT = 0.25
+NAMES_LEFT_OUT = 0.3
 STATES_LEFT_OUT = 0.1
+NOISE = 0.2  # added to the inputs, in their own spreads
 AVERAGING = 0.998
+LENIENCE = 1.0  # added to the log odds: on a new site, losing text costs more than keeping it
 
 Weights = dict[str, Array]
 Single = np.float32
@@ -55,9 +57,12 @@ def fit(batches: Sequence[Batch], seed: int = 0) -> Weights:
     gradient, first, second, average = (np.zeros_like(flat) for _ in range(4))
     weights, gradients = _views(flat, shapes), _views(gradient, shapes)
     scaled = [((b.inputs.numbers.T - mean) / spread).astype(Single) for b in batches]
+    noises = NOISE * random.standard_normal(2 * max(part.size for part in scaled), Single)
     steps = np.concatenate([random.permutation(len(batches)) for _ in range(EPOCHS)])
     for step, n in enumerate(steps, 1):
-        _differentiate(batches[n], scaled[n], weights, gradients, random)
+        noise = noises[(at := random.integers(len(noises) - scaled[n].size)) : at + scaled[n].size]
+        shaken = scaled[n] + noise.reshape(scaled[n].shape)
+        _differentiate(batches[n], shaken, weights, gradients, random)
         gradient /= max(1, np.linalg.norm(gradient))
         first += 0.1 * (gradient - first)
         second += 0.005 * (gradient**2 - second)
@@ -65,6 +70,7 @@ def fit(batches: Sequence[Batch], seed: int = 0) -> Weights:
         flat -= rate * (first / (np.sqrt(second / (1 - 0.995**step)) + 1e-5) + DECAY * flat)
         average += (1 - AVERAGING) * (flat - average)
     fitted = _views(average / (1 - AVERAGING ** len(steps)), shapes)
+    fitted["out_bias"] += LENIENCE
     fitted["from_numbers"] = fitted["from_numbers"] / spread[:, None]
     fitted["bias"] = fitted["bias"] - mean @ fitted["from_numbers"]
     return {name: array.astype(Single) for name, array in fitted.items() if name != "kind"}

@@ -78,3 +78,13 @@ def shares_in(wanted: str, texts: Sequence[str]) -> list[float]:
 
 def _second(pair: tuple[int, int]) -> int:
     return pair[1]
+
+
+def to_end_of_thread(shares: Sequence[float], slots: Sequence[int]) -> list[float]:
+    """WCXB often cuts a thread short. A reader wants the later posts as much as the first ones."""
+    end = max((n + 1 for n, share in enumerate(shares) if share > 0.5), default=0)
+    before = defaultdict(list)
+    for slot, share in zip(slots[:end], shares, strict=False):
+        before[slot].append(share)
+    means = {slot: sum(found) / len(found) for slot, found in before.items()}
+    return [*shares[:end], *(means.get(slot, 0.0) for slot in slots[end:])]

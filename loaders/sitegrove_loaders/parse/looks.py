@@ -34,9 +34,9 @@ KINDS = {
 # VEILED text is hidden for now, and is read if the page has little else. UNSEEN text never is.
 SHOWN, VEILED, UNSEEN = range(3)
 CHOSEN = "data-sitegrove-chosen"  # set on the elements that the user's selector matches
-# The attributes that bear on a look. Leaving out the others makes looks repeat.
+# What bears on a look besides a class and an id. Leaving out the rest makes looks repeat.
 _TELLING = frozenset(
-    {"class", "role", "hidden", "aria-hidden", "aria-labelledby", "itemprop"}
+    {"role", "hidden", "aria-hidden", "aria-labelledby", "itemprop"}
     | {"colspan", "rowspan", CHOSEN}
 )
 _NAMED_BY_ID = frozenset(
@@ -61,6 +61,11 @@ _STEP_CLASSES = {
     Mark.NEXT: re.compile(r"next(?<![a-z]next)"),
     Mark.PREVIOUS: re.compile(r"prev(?<![a-z]prev)(?:ious)?(?![a-z])"),
 }
+# A post's categories and tags, which WordPress adds to its classes, and ids that are drawn anew
+# for each page. Either would give each page places of its own.
+_OF_ONE_PAGE = re.compile(
+    r" (?:category|tag|product_cat|product_tag)-\S*|(?<=[-_])(?=[a-f]*\d)[\da-f]{10,}"
+)
 _DIGITS = re.compile(r"\d+")
 _MOST_SPANNED = 50
 
@@ -81,7 +86,11 @@ _UNSEEN_CLASSES = {
     ),
     *("lnt", "mw-editsection"),
 }
-_CONSENT_NAMES = {"cookie", "cookies", "consent", "gdpr", "onetrust", "cookiebot", "cookiebanner"}
+_CONSENT_NAMES = {
+    sign + name
+    for name in ("cookie", "cookies", "consent", "gdpr", "onetrust", "cookiebot", "cookiebanner")
+    for sign in ("", "#")
+}
 _CONSENT = re.compile(
     r"(?:^|\s)(?!has|with|no|is|show)(?:[a-z]+[-_])?"
     r"(?:(?:cookies?|consent|gdpr)[-_]*(?:banner|notice|consent|bar|law|pop|message|warn|modal)"
@@ -120,7 +129,11 @@ def telling(start: tuple[Any, ...]) -> tuple[Any, ...]:
     tag, *attributes = start
     kept = [tag]
     for name, value in attributes:
-        if name in _TELLING or (name == "id" and tag in _NAMED_BY_ID):
+        if tag == "body" and name != CHOSEN:
+            continue  # its classes vary by page, and it is hidden only until a script has run
+        if name == "class" or (name == "id" and tag in _NAMED_BY_ID):
+            kept.append((name, _OF_ONE_PAGE.sub("", value[:_LONGEST_ATTRIBUTE])))
+        elif name in _TELLING:
             kept.append((name, value[:_LONGEST_ATTRIBUTE]))
         elif name == "style" and _HIDING_STYLE.search(value):
             kept.append(("hidden", ""))
@@ -132,7 +145,7 @@ def look_of(start: tuple[Any, ...]) -> Look:
     """Of a tag and its telling attributes."""
     tag, given = start[0], dict(start[1:])
     kind = KINDS.get(tag, INLINE)
-    classes = "" if tag == "body" else given.get("class")
+    classes = given.get("class")
     if classes is None:
         classes = given.get("id", "") if tag == "div" or kind == LIST else ""
     tokens, names = classes.split(), names_in(tag, given)
@@ -176,8 +189,6 @@ def _language(classes: str) -> str:
 
 
 def _veil(tag: str, given: dict[str, str], classes: list[str], names: list[str]) -> int:
-    if tag in ("html", "body"):  # hidden only until a script has run
-        return SHOWN
     role = given.get("role", "")
     if tag in _UNSEEN_TAGS or role in _UNSEEN_ROLES or not _UNSEEN_CLASSES.isdisjoint(classes):
         return UNSEEN

@@ -26,7 +26,9 @@ class Sign:
     ROW = 64
     FIRST_ROW = 128
     CODE = 256
-    COUNT = 9
+    COUNT = 9  # the model sees those above
+    HEAD_ROW = 512
+    TERM = 1024  # a cell that names the next one, in a row that is no piece
 
 
 class Piece(NamedTuple):

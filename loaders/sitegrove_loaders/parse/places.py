@@ -93,8 +93,10 @@ class Place:
         if place is None:
             place = self.inner[look] = Place(look, self, self.top)
         self.top.remembered += 1
-        if all(len(value) <= _LONGEST_REMEMBERED for _, value in start[1:]):
-            self.inner[start] = place
+        for _, value in start[1:]:
+            if len(value) > _LONGEST_REMEMBERED:
+                return place
+        self.inner[start] = place
         return place
 
 

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sitegrove_loaders.parse.looks import SHOWN, Look
-from sitegrove_loaders.parse.pieces import Piece, PieceReader, Sign
+from sitegrove_loaders.parse.looks import Look
+from sitegrove_loaders.parse.pieces import Piece, PieceReader, Sign, as_piece
 from sitegrove_loaders.parse.places import Place
 
 _LONGEST_FIRST_CELL = 500  # characters; a longer one holds the page, unless data came before
-_MOST_PIECES_IN_CELL = 12
+_LONGEST_JOINED_CELL = 400  # a longer one of several pieces is better read as paragraphs
+_LONGEST_TERM = 60
 _MOST_COLUMNS = 200
+_NEVER_IN_DATA = Sign.ROW | Sign.CODE
 
 
 @dataclass(slots=True)
@@ -25,51 +27,61 @@ class Table:
 
     def end_row(self, reader: PieceReader, first: int, place: Place) -> None:
         """Make one piece of a row of data, with a tab between its cells."""
-        cells, start = [], first
-        for look, end in self.cells:
-            pieces = reader.found[start:end]
-            cells.append((look, [p for p in pieces if p.place.veil in (SHOWN, place.veil)]))
-            start = end
-        self.cells = []
+        cells, self.cells = self.cells, []
         self.row += 1
-        if start != len(reader.found) or not self._is_data(cells):
+        found = reader.found
+        if not cells or cells[-1][1] != len(found) or first == len(found):
             return
-        pieces = [piece for _, inside in cells for piece in inside]
-        signs = pieces[0].signs | Sign.ROW | (0 if self.has_data else Sign.FIRST_ROW)
-        linked, clickable = sum(p.linked for p in pieces), sum(p.clickable for p in pieces)
-        text = "\t".join(self._columns(cells)).rstrip("\t")
-        reader.replace(first, Piece(text, place, pieces[0].opening, linked, clickable, signs))
+        if len(cells) < 2 and not (self.has_data and self.spanned):
+            return
+        tags = {look.tag for look, _ in cells}
+        texts = _cell_texts(found, first, cells, self.has_data or "th" in tags)
+        if texts is None:
+            label = found[first]
+            if len(cells) == 2 and cells[0][1] == first + 1 and len(label.text) <= _LONGEST_TERM:
+                found[first] = label._replace(signs=label.signs | Sign.TERM)
+            return
+        _, _, openings, linked, clickable, signs, _ = zip(*found[first:], strict=True)
+        own = signs[0] | Sign.ROW
+        if not self.has_data:
+            own |= Sign.FIRST_ROW | (Sign.HEAD_ROW if cells[-1][0].tag == "th" else 0)
+        text = "\t".join(self._in_columns(cells, texts)).rstrip("\t")
+        reader.replace(
+            first, as_piece((text, place, openings[0], sum(linked), sum(clickable), own, ()))
+        )
         self.has_data = True
 
-    def _is_data(self, cells: Sequence[tuple[Look, list[Piece]]]) -> bool:
-        filled = [pieces for _, pieces in cells if pieces]
-        is_headed = any(look.tag == "th" for look, _ in cells)
-        if not filled or (len(cells) < 2 and not (self.has_data and self.spanned)):
-            return False
-        if any(p.signs & (Sign.ROW | Sign.CODE) or p.items for pieces in filled for p in pieces):
-            return False
-        if self.has_data or is_headed:
-            return all(
-                len(pieces) == 1
-                or (
-                    len(pieces) <= _MOST_PIECES_IN_CELL and not any(p.place.heading for p in pieces)
-                )
-                for pieces in filled
-            )
-        return len(filled) > 1 and all(
-            len(pieces) == 1 and len(pieces[0].text) <= _LONGEST_FIRST_CELL for pieces in filled
-        )
-
-    def _columns(self, cells: Sequence[tuple[Look, list[Piece]]]) -> list[str]:
+    def _in_columns(self, cells: Sequence[tuple[Look, int]], texts: list[str]) -> list[str]:
         """Each value under its own heading, whatever the cells before it span."""
         columns: list[str] = []
-        for look, pieces in cells:
-            while self.spanned.get(len(columns), 0) > self.row:
+        for (look, _), text in zip(cells, texts, strict=True):
+            while self.spanned and self.spanned.get(len(columns), 0) > self.row:
                 columns.append("")
             at = len(columns)
-            columns.append(" ".join([piece.text for piece in pieces]))
+            columns.append(text)
             if (look.columns > 1 or look.rows > 1) and at < _MOST_COLUMNS:
                 columns += [""] * (look.columns - 1)
                 if look.rows > 1:
                     self.spanned |= dict.fromkeys(range(at, len(columns)), self.row + look.rows)
         return columns
+
+
+def _cell_texts(
+    found: list[Piece], start: int, cells: Sequence[tuple[Look, int]], is_likely: bool
+) -> list[str] | None:
+    """None if the row is no data. It `is_likely` to be with a header cell, or after other data."""
+    texts = []
+    for _, end in cells:
+        inside = []
+        for piece in found[start:end]:
+            if piece.signs & _NEVER_IN_DATA or piece.items:
+                return None
+            if not piece.place.veil:
+                inside.append(piece.text)
+        text, start = " ".join(inside), end
+        if len(inside) > 1 and (not is_likely or len(text) > _LONGEST_JOINED_CELL):
+            return None
+        if len(text) > _LONGEST_FIRST_CELL and not is_likely:
+            return None
+        texts.append(text)
+    return texts if len(texts) - texts.count("") > (0 if is_likely else 1) else None

@@ -6,6 +6,7 @@ import re
 import struct
 import zlib
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from sitegrove_loaders import shapes
@@ -78,9 +79,8 @@ def _trust_markup(pieces: Sequence[Piece], chances: list[int]) -> None:
     for number, piece in enumerate(pieces):
         if piece.place.region and not _is_in_article(piece.place):
             continue
-        if piece.place.in_main == has_main and 2 * (piece.linked + piece.clickable) < len(
-            piece.text
-        ):
+        is_text = 2 * (piece.linked + piece.clickable) < len(piece.text) and "©" not in piece.text
+        if is_text and piece.place.in_main == has_main:
             chances[number] = max(chances[number], (LIKELY + SURE) // 2)
 
 
@@ -144,10 +144,15 @@ def _is_suspect(piece: Piece) -> bool:
     """Whether it reads like a byline or a counter. It is one if other pages have the like there."""
     if len(piece.text) > LONGEST_BYLINE or piece.signs & (Sign.CODE | Sign.ROW) or piece.items:
         return False
-    text = piece.text.lower()
+    return _reads_like_byline(piece.text, 2 * piece.linked > len(piece.text))
+
+
+@lru_cache(maxsize=1 << 12)
+def _reads_like_byline(text: str, is_link: bool) -> bool:
+    text = text.lower()
     if bylines.CREDIT.match(text):
         return True
-    if text.endswith((".", "。")) or 2 * piece.linked > len(text) or not _DIGIT.search(text):
+    if is_link or text.endswith((".", "。")) or not _DIGIT.search(text):
         return False
     if bylines.COUNTER.search(text):
         return True
@@ -179,10 +184,12 @@ def _shape(piece: Piece) -> str:
     if signs & Sign.CODE:
         more = (shapes.SEPARATOR + shapes.MORE_CODE) * piece.text.count("\n")
         return around + shapes.CODE + piece.opening.language + more
+    if signs & Sign.HEAD_ROW:
+        return around + shapes.HEAD_ROW
     if signs & Sign.ROW:
         return around + (shapes.FIRST_ROW if signs & Sign.FIRST_ROW else shapes.ROW)
     if place.heading:
         return around + shapes.HEADING * place.heading
     if signs & (Sign.AFTER_BREAK | Sign.AFTER_BLANK_LINE) == Sign.AFTER_BREAK:
         return around + shapes.BROKEN
-    return around + shapes.TERM if place.look.tag == "dt" else around
+    return around + shapes.TERM if place.look.tag == "dt" or signs & Sign.TERM else around

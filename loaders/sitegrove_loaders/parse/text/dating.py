@@ -28,7 +28,7 @@ _PUBLISHED_META = (
 )
 _MODIFIED_META = ("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified")
 _IN_JSON = re.compile(r'"date(Published|Modified)"\s*:\s*"([^"]{6,40})"')
-_DATE_NAMES = frozenset({"date", "time", "<time>", "posted", "published", "byline", "meta"})
+DATE_NAMES = frozenset({"date", "time", "<time>", "posted", "published", "byline", "meta"})
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)(?!\d)"
 _NAMED = r"(?P<month>[^\W\d_]{3,12})\.?"
@@ -130,5 +130,5 @@ def _labelled(piece: Piece, is_near: bool) -> Iterator[tuple[str, bool]]:
 def _is_byline(piece: Piece, text: str, day: _Day) -> bool:
     if bylines.AUTHOR_LABEL.search(text) or bylines.COUNTER.search(text):
         return True
-    is_named = not _DATE_NAMES.isdisjoint((*piece.place.look.names, *piece.opening.look.names))
+    is_named = not DATE_NAMES.isdisjoint((*piece.place.look.names, *piece.opening.look.names))
     return is_named and (not piece.linked or len(text) <= day.end - day.start + _AROUND_DATE)

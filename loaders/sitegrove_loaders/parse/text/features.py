@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -17,11 +18,10 @@ from sitegrove_loaders.parse.text import spans as span
 from sitegrove_loaders.parse.text.sheet import Sheet
 from sitegrove_loaders.parse.text.spans import Array, Spans, find_spans
 from sitegrove_loaders.parse.text.vocabulary import (
-    OPENING_LENGTH,
     OPENING_WORDS,
     known_names,
     known_words,
-    words_in,
+    opening_words,
 )
 from sitegrove_loaders.records import Region
 
@@ -32,7 +32,8 @@ _CHARACTERS = (".!?。！？।؟", ",;，、；،", "0123456789", "$€£¥₽�
 _WIDE = ((0x3040, 0x9FFF), (0xAC00, 0xD7AF))
 _WIDE_WORTH = 2.5  # a Chinese, Japanese or Korean character says as much as this many letters
 _PROSE_SIZE = 80
-_DESCRIPTION_OPENING = 40
+_OPENING, _TELLING = 30, 10  # characters of a piece that are looked for elsewhere: most and least
+_KEY_WORD = re.compile(r"[\u3040-\u9fff]{2}|[^\W\d_]{4,}")
 _LOG_UNIT = 4  # brings the logarithms near the other inputs
 
 
@@ -74,13 +75,13 @@ def describe(sheets: Sequence[Sheet]) -> Inputs:
     ]
     places, place = _number(openings)
     bags = list(chain.from_iterable(map(_rings, places)))
-    words = chain.from_iterable([_words(text[:OPENING_LENGTH]) for text in texts])
+    words = map(known_words().get, opening_words(texts), repeat(-1))
     return Inputs(
         numbers=np.array(numbers, dtype=np.float64),
         names=np.fromiter(chain.from_iterable(bags), np.intp),
         bag_sizes=np.array(list(map(len, bags))),
         place=place,
-        words=np.fromiter(words, np.intp).reshape(-1, OPENING_WORDS).T,
+        words=np.fromiter(words, np.intp).reshape(-1, OPENING_WORDS).T + 1,
         spans=spans,
         sizes=sizes,
     )
@@ -124,17 +125,36 @@ def _within_page(sheets: Sequence[Sheet], spans: Spans) -> Iterator[Array]:
     repeats: list[int] = []
     firsts: list[int] = []
     described: list[bool] = []
+    declared: list[bool] = []
+    on_topic: list[int] = []
     for sheet in sheets:
         texts = [piece.text for piece in sheet.pieces]
         repeats += map(Counter(texts).__getitem__, texts)
         first = dict(zip(reversed(texts), range(len(texts) - 1, -1, -1), strict=True))
         firsts += map(first.__getitem__, texts)
-        opening = sheet.description[:_DESCRIPTION_OPENING] or "\0"
-        described += [text.startswith(opening) for text in texts]
+        openings = [text[:_OPENING] if len(text) >= _TELLING else "\0" for text in texts]
+        described += map(sheet.description.__contains__, openings)
+        declared += map(sheet.json_ld.__contains__, openings)
+        a, b, c = _key_words(sheet)
+        on_topic += [(a in text) + (b in text) + (c in text) for text in texts]
     yield _log(np.array(repeats) - 1)
     yield np.array(firsts) + spans.starts[span.PAGE] < spans.ends[span.BEFORE]
     yield np.array(described)
+    yield np.array(declared)
+    yield np.array(on_topic) / 2
+    rank = np.empty(len(firsts))  # among the pieces of its slot
+    rank[spans.order[len(rank) :]] = np.arange(len(rank), 2 * len(rank))
+    yield _log(rank - spans.starts[span.SLOT])
+    yield _log(spans.ends[span.SLOT] - 1 - rank)
     yield from np.repeat([s.genres for s in sheets], [len(s.pieces) for s in sheets], axis=0).T
+
+
+def _key_words(sheet: Sheet) -> list[str]:
+    """Three long words of the headline, without the letters that case and grammar change."""
+    headline = sheet.pieces[sheet.headline].text if sheet.headline >= 0 else sheet.title
+    words = sorted(dict.fromkeys(_KEY_WORD.findall(headline.lower())), key=len, reverse=True)
+    stems = [word[1:7] if len(word) > 2 else word for word in words]
+    return [*stems, "\0", "\0", "\0"][:3]
 
 
 def _surroundings(
@@ -190,10 +210,3 @@ def _far_rows(place: Place | None) -> tuple[int, ...]:
     if place is None:
         return _rows((), 2)
     return tuple(dict.fromkeys(_far_rows(place.above) + _rows(place.look.names, 2)))
-
-
-@lru_cache(maxsize=1 << 13)
-def _words(opening: str) -> list[int]:
-    known = known_words()
-    rows = [known.get(word, -1) + 1 for word in words_in(opening)]
-    return rows + [0] * (OPENING_WORDS - len(rows))

@@ -21,8 +21,8 @@ _AGAINST_LINK = 0.45
 _AGAINST_LIST = 0.3
 _AGAINST_SITE_NAME = 2.0
 _LEAST = 0.65
-_NAMES = frozenset({"title", "headline", "heading", "itemprop=headline", "itemprop=name"})
-_BRAND_NAMES = frozenset({"logo", "brand", "branding", "sitename"})
+NAMES = frozenset({"title", "headline", "heading", "#title", "itemprop=headline", "itemprop=name"})
+BRAND_NAMES = frozenset({"logo", "brand", "branding", "sitename", "#logo"})
 
 
 def find_headline(pieces: Sequence[Piece], titles: Sequence[str], site_name: str) -> int:
@@ -44,11 +44,11 @@ def _points(piece: Piece, titles: Sequence[str], site_name: str) -> float:
         return 0.0
     shares = [len(text) / len(title) for title in titles if text in title]
     names = (*place.look.names, *piece.opening.look.names)
-    is_brand = text == site_name or not _BRAND_NAMES.isdisjoint(names)
+    is_brand = text == site_name or not BRAND_NAMES.isdisjoint(names)
     return (
         _FOR_LEVEL.get(place.heading, 0.0)
         + _FOR_WHOLE_TITLE * max(shares, default=0.0)
-        + _FOR_NAME * (not _NAMES.isdisjoint(names))
+        + _FOR_NAME * (not NAMES.isdisjoint(names))
         + _FOR_MAIN * place.in_main
         - _AGAINST_REGION.get(Region(place.region), _AGAINST_OTHER_REGION)
         - _AGAINST_LINK * bool(piece.linked)

@@ -21,6 +21,7 @@ _TYPE = re.compile(r'"@type"\s*:\s*\[?\s*"(\w+)"')
 # Hidden text is the page if there is this many times more of it than of other text.
 _VEILED_LEAD = 5
 _MOST_SHOWN_BESIDE_VEIL = 400
+_MOST_JSON_LD = 12_000  # characters, which each piece is looked for in
 _PROSE_CHARACTERS = 40
 
 
@@ -31,6 +32,8 @@ class Sheet(NamedTuple):
     description: str
     genres: tuple[bool, ...]
     is_selected: bool  # the user's selector has chosen these pieces
+    title: str
+    json_ld: str
 
     @property
     def is_one_work(self) -> bool:
@@ -69,6 +72,8 @@ def make_sheet(reader: PieceReader, title: str, meta: Mapping[str, str], json_ld
         meta.get("description") or meta.get("og:description", ""),
         tuple(not types.isdisjoint(genre) for genre in GENRES),
         is_selected,
+        title,
+        json_ld[:_MOST_JSON_LD],
     )
 
 
