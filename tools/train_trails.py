@@ -32,6 +32,7 @@ from sitegrove_loaders.parse.trails.declared import declared_trails
 from sitegrove_loaders.parse.trails.features import Context, describe
 from sitegrove_loaders.parse.trails.model import Model, shipped_model
 from sitegrove_loaders.parse.trails.rows import Row
+from sitegrove_loaders.parse.trails.starts import find_starts
 from sitegrove_loaders.parse.trails.visible import crumbs_of, promising_rows
 from sitegrove_loaders.parse.trails.words import letters
 from sitegrove_loaders.records import Crumb
@@ -93,7 +94,7 @@ def examples_of(case: Any, scorer: ModuleType) -> Iterator[Example]:
     for variant in [body, scorer.scramble_cues(body)] if case.group == "unmarked" else [body]:
         root, _ = read_document(variant)
         known = context_of(root, url_of(case))
-        for start, row in promising_rows(root, known):
+        for start, row in promising_rows(find_starts(root), known):
             for url, share in ((known.url, 1.0), (UNKNOWN_URL, MADE_UP_WEIGHT)):
                 page, resolve = known._replace(url=url), partial(urls.resolve, url)
                 weight = WEIGHTS[case.group] * share
@@ -126,7 +127,7 @@ def article_examples(
     page = context_of(root, url)
 
     def rows(tree: Element) -> Iterator[tuple[list[str], dict[str, float]]]:
-        for start, row in promising_rows(tree, page):
+        for start, row in promising_rows(find_starts(tree), page):
             crumbs = crumbs_of(row, resolve)
             yield [letters(step.name) for step in crumbs], describe(row, crumbs, start, page)
 

@@ -27,6 +27,7 @@ _CREDENTIALS = re.compile(r"^(https?://)[^/]*@")
 _USER_FOLDER = re.compile(r"/~[\w.-]+(?=/|$)")
 _PORT = re.compile(r":\d+$")
 _OUTER_SPACE = "".join(map(chr, range(33)))
+_STEPS_UP = re.compile(r"(?:\.\./)*(?=[^\x00-\x20?/\\])")  # that a relative path opens with
 _TOKEN = r"(?=[\w-]*[a-z])(?=[\w-]*\d)(?:[a-z\d]{16,}|[\da-f]{8}(?:-[\da-f]{4}){4}[\da-f]{8})"
 _IS_TOKEN = re.compile(_TOKEN, re.I)
 _LONG_RUN = re.compile(r"[A-Za-z0-9]{16,}")
@@ -62,20 +63,39 @@ def resolve(
     The form is the URL Standard's, without fragment, credentials, session ids, tracking
     parameters and the `ignored` ones, and with one spelling of each escape.
     """
+    # Pages share most of their links, so each cache is keyed on as little as will do.
+    start, rest = _read_href(href, encoding)
+    return _join(rest if start is None else _starting_point(base, start), rest, ignored)
+
+
+@lru_cache(maxsize=1 << 14)
+def _read_href(href: str, encoding: str) -> tuple[str | None, str]:
+    """Where a link starts, and how it goes on from there. An absolute one starts nowhere.
+
+    >>> [_read_href(href, "utf-8")[0] for href in ("http://a.example", "/a", "../a", "a", "?a")]
+    [None, '/', './../', './', '']
+    """
     href = href.strip(_OUTER_SPACE)
     if "#" in href:
         href = _without_fragment(href)
     if not href.isascii() and "?" in href and not encoding.startswith("utf"):
         path, _, query = href.partition("?")
         href = f"{path}?{_escape_query(query, encoding)}"
-    # Pages of one folder share their links, so the cache is keyed on as little as will do.
     if href.startswith(("http://", "https://")):
-        base = href
-    elif href.startswith("/"):
-        base = base[: base.find("/", 8) + 1] or base
-    elif href and href[0] > " " and href[0] != "?" and ":" not in href:
-        base = folder_of(base)
-    return _join(base, href, ignored)
+        return None, href
+    if href.startswith("/"):
+        return "/", href
+    if ":" not in href and (steps := _STEPS_UP.match(href)):
+        return "./" + steps[0], href[steps.end() :]
+    return "", href
+
+
+@lru_cache(maxsize=1 << 8)
+def _starting_point(base: str, start: str) -> str:
+    try:
+        return str(join_url(base, start)) if start else base
+    except ValueError:
+        return base
 
 
 def normalize(url: str, ignored: tuple[str, ...] = ()) -> str | None:

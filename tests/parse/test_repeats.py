@@ -40,3 +40,9 @@ def test_a_page_reads_the_same_whatever_was_read_before(items, openings):
     for _ in range(3):
         page_of(earlier, "/a/")
     assert [page_of(later, "/b/") for _ in range(3)] == [expected] * 3
+
+
+def test_a_link_that_acts_is_known_in_a_repeated_menu():
+    acting = "<li><a href=/out data-method=DELETE>Out</a><li><a href=/c data-confirm=Sure>C</a>"
+    menu = MENU.replace("<li>Open", f"{acting}<li>Open")
+    assert {page_of(menu).signs.scripted for _ in range(4)} == {(f"{BASE}/out",)}

@@ -29,7 +29,7 @@ def read_document(body: bytes, content_type: str = "") -> tuple[Element, str]:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=not is_streamed, remove_pis=True, collect_ids=False
     )
-    root = etree.fromstring(data, parser) if data.strip() else None
+    root = etree.fromstring(data, parser) if data and not data.isspace() else None
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
         # libxml2 has dropped the rest of the page. It has no such limit if we build the tree.
         target: Any = _ShallowBuilder()  # lxml's stubs ask for callbacks that lxml does not
@@ -48,6 +48,13 @@ def read_document(body: bytes, content_type: str = "") -> tuple[Element, str]:
     deferred.open_shadow_roots(root)
     _close_head(root)
     return root, encoding
+
+
+def text_within(element: Element) -> str:
+    """As `itertext` would give it, in a fifth of the time."""
+    if not len(element):
+        return element.text or ""
+    return etree.tostring(element, method="text", encoding=str, with_tail=False)
 
 
 def _close_head(root: Element) -> None:

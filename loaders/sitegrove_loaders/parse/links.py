@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -39,6 +40,11 @@ _LEAD_INS = {
     for word in words.split()
     for colon in ":："
 }
+# How Rails, Turbo, htmx, Unpoly, ASP.NET and Magento make a link act.
+_METHODS = ("data-method", "data-turbo-method", "data-ajax-method", "up-method")
+_ACTS = ("data-confirm", "data-turbo-confirm", "hx-post", "hx-put", "hx-delete")
+_MAY_ACT = frozenset({*_METHODS, *_ACTS, "data-post", "onclick"})
+_UNSAFE_METHODS = ("post", "put", "patch", "delete")
 as_link: Callable[[tuple[Any, ...]], Link] = partial(tuple.__new__, Link)  # twice as quick as Link
 
 
@@ -51,6 +57,7 @@ class LinkReader:
         self.found: list[Link] = []
         self.hrefs: list[str] = []  # as written
         self.alternates: list[tuple[str, str]] = []
+        self.acting: list[str] = []  # those hrefs that a script would confirm, or send by POST
         self.blocks = 0  # how many were numbered
         self.block = 0
         self.under = NO_LINK
@@ -89,6 +96,8 @@ class LinkReader:
             marks |= _declared_marks(given)
             if "hreflang" in given:
                 self.alternates.append((given["hreflang"].lower(), url))
+            if not _MAY_ACT.isdisjoint(given) and _acts(given):
+                self.acting.append(href)
         if place.depth and self.item_link == NO_LINK:
             self.item_link = number
             marks |= Mark.LEADS | self.item_marks
@@ -100,6 +109,13 @@ class LinkReader:
         self.found.append(as_link(link))
         self.hrefs.append(href)
         return True
+
+    def scripted(self) -> tuple[str, ...]:
+        """One address often both shows and deletes a thing, so a plain link to it clears it."""
+        if not self.acting:
+            return ()
+        plain = Counter(self.hrefs) - Counter(self.acting)
+        return tuple(sorted(filter(None, map(self.resolve, set(self.acting) - set(plain)))))
 
     def open_heading(self) -> int:
         """The number that the heading's link has, or will have."""
@@ -131,6 +147,16 @@ def _label(element: Element, given: dict[str, str]) -> tuple[str, bool]:
     image = next(element.iter("img"), element)
     text = image.get("alt") or given.get("aria-label") or given.get("title") or ""
     return " ".join(text.split()), image is not element or element.tag == "area"
+
+
+def _acts(given: dict[str, str]) -> bool:
+    return (
+        any(given.get(name, "").lower() in _UNSAFE_METHODS for name in _METHODS)
+        or any(name in given for name in _ACTS)
+        or "confirm(" in given.get("onclick", "")
+        # Themes also use `data-post` for a post's number; Magento's holds a request in JSON.
+        or "action" in given.get("data-post", "")
+    )
 
 
 def _declared_marks(given: dict[str, str]) -> int:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from sitegrove_loaders.parse.document import Element
+from sitegrove_loaders.parse.document import Element, text_within
 from sitegrove_loaders.records import Crumb
 from sitegrove_loaders.urls import without_index_file
 from sitegrove_loaders.words.languages import language_named
@@ -116,4 +116,4 @@ def _leader(item: Element, entries: Element, resolve: Resolve) -> Crumb:
 
 
 def _name(element: Element) -> str:
-    return " ".join("".join(element.itertext()).split())
+    return " ".join(text_within(element).split())

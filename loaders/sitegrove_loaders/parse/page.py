@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sitegrove_loaders import urls
 from sitegrove_loaders.errors import PageError
 from sitegrove_loaders.indexing import read_rules
-from sitegrove_loaders.parse.document import Element, read_document
+from sitegrove_loaders.parse.document import Element, read_document, text_within
 from sitegrove_loaders.parse.menu_path import find_menu_path
 from sitegrove_loaders.parse.refresh import read_refresh
 from sitegrove_loaders.parse.relations import read_relations
@@ -125,7 +125,7 @@ def draft_page(response: Response, options: ParseOptions) -> Draft:
         saved=response.saved,
         published=dates.published,
         modified=dates.modified,
-        signs=read_signs(root, response, head, lines, links, resolve),
+        signs=read_signs(root, response, head, lines, links, walk.links.scripted()),
     )
     return Draft(page, sheet)
 
@@ -135,7 +135,7 @@ def _squeeze(text: str) -> str:
 
 
 def _text_of(element: Element | None) -> str:
-    return "" if element is None else _squeeze("".join(element.itertext()))
+    return "" if element is None else _squeeze(text_within(element))
 
 
 def _name_of(heading: Element) -> str:

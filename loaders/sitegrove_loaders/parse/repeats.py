@@ -16,7 +16,7 @@ from sitegrove_loaders.parse.pieces import Group, Piece, PieceReader
 from sitegrove_loaders.parse.places import Place
 from sitegrove_loaders.records import Link
 
-_LEAST_YIELD = 6  # links and pieces; a smaller box is walked as quickly as it is looked up
+LEAST_YIELD = 6  # links and pieces; a smaller box is walked as quickly as it is looked up
 _MOST_BYTES = 1 << 20
 _MOST_MISSES = 12  # in a row; then a place holds content, though always as much
 _BOXES_KEPT = 256
@@ -28,7 +28,7 @@ class _Extent(NamedTuple):
 
     links: int
     blocks: int
-    alternates: int
+    rare: int  # translations and links that act, which are not played back
     headings: int
     pieces: int
     groups: int
@@ -57,7 +57,7 @@ class Repeat:
 
     def keep(self, start: _Extent, links: LinkReader, pieces: PieceReader) -> None:
         """Note what the box has just added."""
-        if start.alternates == len(links.alternates) and _is_between_lines(links, pieces):
+        if start.rare == extent(links, pieces).rare and _is_between_lines(links, pieces):
             self.reading = _Reading(
                 start,
                 links.hrefs[start.links :],
@@ -87,13 +87,19 @@ class Repeat:
 
 
 def extent(links: LinkReader, pieces: PieceReader) -> _Extent:
-    lists = links.alternates, links.heading_starts, pieces.found, pieces.groups
-    return _Extent(len(links.found), links.blocks, *map(len, lists))
+    return _Extent(
+        len(links.found),
+        links.blocks,
+        len(links.alternates) + len(links.acting),
+        len(links.heading_starts),
+        len(pieces.found),
+        len(pieces.groups),
+    )
 
 
 def note_yield(place: Place, amount: int) -> None:
     """A place is steady, and worth a look-up, once its box has given as much as one before it."""
-    if amount >= _LEAST_YIELD and place.numbers_block and place.look.tag not in _PARTS_OF_TABLES:
+    if place.numbers_block and place.look.tag not in _PARTS_OF_TABLES:
         place.is_steady = (
             place.is_steady or amount in place.yields
         ) and place.misses < _MOST_MISSES

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import re
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from urllib.parse import unquote
-
-from lxml import etree
 
 from sitegrove_loaders.parse.document import Element
 from sitegrove_loaders.parse.suspicion import suspect
@@ -16,15 +14,6 @@ from sitegrove_loaders.urls import local_part
 from sitegrove_loaders.words.folding import without_numbers
 
 _MOST_PICTURES = 200
-# How Rails, Turbo, htmx, Unpoly, ASP.NET and Magento make a link act.
-_METHODS = ("data-method", "data-turbo-method", "data-ajax-method", "up-method")
-_ACTS = ("data-confirm", "data-turbo-confirm", "data-post", "hx-post", "hx-put", "hx-delete")
-_UNSAFE_METHODS = ("post", "put", "patch", "delete")
-_HINTS = (b"-method=", b"confirm", b"data-post=", b" hx-")  # a page without them needs no search
-_MAY_ACT = etree.XPath(
-    f"//a[@href][{' or '.join(f'@{name}' for name in (*_METHODS, *_ACTS))}"
-    " or contains(@onclick, 'confirm(')]"
-)
 _AROUND_CONTENT = ("nav", "header", "footer", "aside", "dialog", "template")
 _NUMBER = re.compile(r"\d+")
 
@@ -35,17 +24,17 @@ def read_signs(
     head: Head,
     lines: Sequence[str],
     links: Sequence[Link],
-    resolve: Callable[[str], str | None],
+    scripted: tuple[str, ...],
 ) -> Signs:
     body, text = response.body, "\n".join(lines)
     pictures = _pictures(root, response.url)
-    asks = b"assword" in body and _asks_for_password(root)
+    asks = _asks_for_password(root)
     return Signs(
         looks=_looks(response.url, head.title, text, links, pictures),
         size=len(text),
         suspicion=suspect(body, head, text, len(links), asks),
         asks_for_password=asks,
-        scripted=_scripted(root, resolve) if any(hint in body for hint in _HINTS) else (),
+        scripted=scripted,
         pictures=pictures,
     )
 
@@ -67,24 +56,6 @@ def _asks_for_password(root: Element) -> bool:
         and next(field.iterancestors(*_AROUND_CONTENT), None) is None
         for field in root.iter("input")
     )
-
-
-def _scripted(root: Element, resolve: Callable[[str], str | None]) -> tuple[str, ...]:
-    """One address often both shows and deletes a thing, so a plain link to it clears it."""
-    acting = set(filter(_acts, _MAY_ACT(root)))
-    if not acting:
-        return ()
-    plain = {anchor.get("href") for anchor in root.iter("a") if anchor not in acting}
-    hrefs = {anchor.get("href", "") for anchor in acting} - plain
-    return tuple(sorted(filter(None, map(resolve, hrefs))))
-
-
-def _acts(anchor: Element) -> bool:
-    if any(anchor.get(name, "").lower() in _UNSAFE_METHODS for name in _METHODS):
-        return True
-    # Themes also use `data-post` for a post's number; Magento's holds a request in JSON.
-    named = (name for name in _ACTS if name != "data-post" or "action" in anchor.get(name, ""))
-    return "confirm(" in anchor.get("onclick", "") or any(name in anchor.attrib for name in named)
 
 
 def _pictures(root: Element, url: str) -> tuple[int, ...]:

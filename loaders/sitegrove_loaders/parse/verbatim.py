@@ -5,9 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from lxml import etree
-
-from sitegrove_loaders.parse.document import Element
+from sitegrove_loaders.parse.document import Element, text_within
 from sitegrove_loaders.parse.looks import SHOWN, look_of
 
 _LINE_TAGS = ("div", "p", "li", "tr")
@@ -28,7 +26,7 @@ def is_plain_code(pre: Element) -> bool:
 def code_text(pre: Element, is_plain: bool) -> str:
     """With its lines and their indentation."""
     if is_plain:
-        text = etree.tostring(pre, method="text", encoding=str, with_tail=False)
+        text = text_within(pre)
     else:
         parts: list[str] = []
         for part in _code_parts(pre):

@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from sitegrove_loaders.parse import looks, repeats, verbatim
-from sitegrove_loaders.parse.document import Element
+from sitegrove_loaders.parse.document import Element, text_within
 from sitegrove_loaders.parse.links import NO_LINK, LinkReader
 from sitegrove_loaders.parse.looks import ANCHOR, HEADING, INLINE, ITEM, KINDS, LINE, LIST
 from sitegrove_loaders.parse.pieces import SEAM, PieceReader, Sign
@@ -56,8 +56,10 @@ class Walk:
                 place = known(start) or above.enter(start)
                 if place.kind <= LINE:
                     self._box(child, place)
-                elif touches or not parts or place.veil or len(child):
+                elif not parts or place.veil or (touches and len(start) > 1):
                     self._inline(child, place, above, touches and len(start) > 1)
+                elif len(child):
+                    self._children(child, place)
                 elif text := child.text:
                     parts.append(text)
             elif kind == ANCHOR:
@@ -85,8 +87,10 @@ class Walk:
             links.block = links.blocks = links.blocks + 1
         if reader := _READERS.get(place.look.tag):
             reader(self, element, place)
-        else:
+        elif len(element):
             self._children(element, place)
+        elif (text := element.text) and (text := " ".join(text.split())):
+            pieces.add(text)
         if pieces.parts or pieces.broken_bytes:
             self._end_line()
         pieces.box, pieces.opening = outer_box, None
@@ -97,8 +101,8 @@ class Walk:
         count = len(pieces.found) - first
         if count > 1:
             pieces.groups.append((first, first + count))
-        if count > 1 or end_link > first_link + 1:
-            repeats.note_yield(place, count + end_link - first_link)
+        if (amount := count + end_link - first_link) >= repeats.LEAST_YIELD:
+            repeats.note_yield(place, amount)
         if repeat:
             repeat.keep(start, links, pieces)
 
@@ -135,7 +139,7 @@ class Walk:
         else:
             start = (tag, *(pair for pair in given.items() if pair[0] != "href"))
         place = above.inner.get(start) or above.enter(start)
-        whole = "".join(element.itertext()) if len(element) else element.text or ""
+        whole = text_within(element)
         text, is_first = " ".join(whole.split()), not parts
         is_link = links.add(element, given, place, text, "" if is_first else parts[-1])
         if text in _PERMALINK_SIGNS and "#" in given.get("href", ""):
@@ -218,8 +222,11 @@ class Walk:
         table.end_row(self.pieces, first, place)
 
     def _cell(self, element: Element, place: Place) -> None:
-        self._children(element, place)
-        self._end_line()
+        if len(element):
+            self._children(element, place)
+            self._end_line()
+        elif (text := element.text) and (text := " ".join(text.split())):
+            self.pieces.add(text)
         self._table.cells.append((place.look, len(self.pieces.found)))
 
     def _code(self, element: Element, place: Place) -> None:

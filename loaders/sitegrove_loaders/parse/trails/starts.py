@@ -38,6 +38,7 @@ class Start(NamedTuple):
     link: Element
     number: int  # among the page's links
     to_heading: int | None  # links from here to the nearest h1; negative if that came before
+    is_marked: bool = False  # by a separator or a name; these come first
 
 
 def find_starts(root: Element) -> Iterator[Start]:
@@ -58,7 +59,7 @@ def find_starts(root: Element) -> Iterator[Start]:
             continue
         if separator == _SEPARATED or naming >= _NAMED:
             kinds[kind] += 1
-            yield Start(link, number, ahead)  # at once, as the caller may need no other
+            yield Start(link, number, ahead, True)  # at once, as the caller may need no other
         elif (promise := separator + naming + _position(link, ahead)) >= _MIN_PROMISE:
             later.append((-promise, number, ahead))
     for _, number, ahead in sorted(later):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 import zlib
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import islice, takewhile
 
 from sitegrove_loaders.parse.trails.declared import Resolve
 from sitegrove_loaders.parse.trails.features import Context, describe, is_borne_out
@@ -20,6 +20,7 @@ from sitegrove_loaders.records import Crumb, Trail
 MAX_ROWS = 8
 _MOST_BARE_STEPS = 8
 _CERTAIN = 0.9
+_PROBABLE = 0.7  # only a row with a separator or a telling name is then worth reading
 _MOST_FOR_LONE_LINK = 0.6  # it may be the short form, for phones, of a full trail
 _MOST_FOR_ONE_TRAIT = 0.3  # too little for a page alone; the rest of its site may vouch for it
 _DIGITS = re.compile(r"\d+")
@@ -27,20 +28,22 @@ _DIGITS = re.compile(r"\d+")
 
 def visible_trails(root: Element, page: Context, resolve: Resolve, model: Model) -> Iterator[Trail]:
     """The rows that may be the trail, each with its chance, until one is all but certain."""
-    for start, row in promising_rows(root, page):
+    best = 0.0
+    starts = takewhile(lambda start: start.is_marked or best < _PROBABLE, find_starts(root))
+    for start, row in promising_rows(starts, page):
         crumbs = crumbs_of(row, resolve)
         features = describe(row, crumbs, start, page)
         score = min(model.chance(features), 1 if is_borne_out(features) else _MOST_FOR_ONE_TRAIT)
         score = min(score, 0.999 if len(crumbs) > 1 else _MOST_FOR_LONE_LINK)
         yield Trail(crumbs, "visible", round(score, 3), slot_of(start.link))
-        if score >= _CERTAIN:
+        if (best := max(best, score)) >= _CERTAIN:
             return
 
 
-def promising_rows(root: Element, page: Context) -> Iterator[tuple[Start, Row]]:
+def promising_rows(starts: Iterable[Start], page: Context) -> Iterator[tuple[Start, Row]]:
     """The rows that are worth a look. None is the mere end of another."""
     taken: set[Element] = set()
-    starts, titles = find_starts(root), (page.title, page.heading)
+    titles = page.title, page.heading
     for start in islice((start for start in starts if start.link not in taken), MAX_ROWS):
         row = read_row(start.link, titles)
         if _opens_with_back_link(row):
