@@ -77,8 +77,8 @@ def garden(taken_at="2024-05-01T10:00:00Z", mended=False):
         "/short": page("Twine", "A ball of green twine for tying tomatoes to their canes."),
         "/headless": page("Shears", h1=""),
         "/untitled": page("", prose("untitled"), h1="Sieve"),
-        "/same-1": page("Bulbs", description="Buy now", h1="Garden"),
-        "/same-2": page("Tubers", description="Buy now", h1="Garden"),
+        "/same-1": page("Bulbs", description="Buy now", h1="Our shop"),
+        "/same-2": page("Tubers", description="Buy now", h1="Our shop"),
     }
     pages["/"] = page("Garden", "", [*(p for p in pages if p not in TOOLS), *links])
     for n in (1, 2, 3, 4):

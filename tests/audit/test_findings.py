@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 import sitegrove
 from audit.garden import CORRECTIONS, NOINDEX, TOOLS, garden, page
+from sitegrove.advice.findings import Stakes, make_finding
 from sitegrove.analysis.run import analyze_capture
 from sitegrove.api.audit import read_audit
 from sitegrove.cli.program import app
@@ -81,13 +82,26 @@ def test_the_gravest_and_most_harmful_come_first(findings):
     severities = [finding["severity"] for finding in findings.values()]
     assert severities == sorted(severities, key=["error", "warning", "notice"].index)
     first = next(iter(findings.values()))
-    assert first["statement"] == "4 addresses fail, and 42 pages link there."
-    assert (paths(first["rows"][0]["urls"]), first["rows"][0]["pages"]) == ("/careers", 42)
+    assert first["statement"] == "4 addresses fail, and 41 pages link there."
+    assert (paths(first["rows"][0]["urls"]), first["rows"][0]["pages"]) == ("/careers", 41)
 
 
 def test_a_fault_of_a_template_is_one_row(findings):
     [row] = findings["missing-description"]["rows"]
     assert (row["detail"], row["pages"]) == ("In the section Tools", 12)
+
+
+def test_scattered_faults_are_joined_in_the_narrowest_section_that_has_ten():
+    sections = ["A > B"] * 10 + ["A > C"] * 4 + ["A"] * 6 + ["D"] * 9 + [""] * 2
+    by_url = {f"/{n}": section for n, section in enumerate(sections)}
+    stakes = Stakes(dict.fromkeys(by_url, 0.001), by_url, indexable=1000)
+    rows = [{"url": url, "problem": "no h1", "detail": ""} for url in by_url]
+    found = make_finding(finding_kinds()[0], rows, stakes)
+    assert {row.detail: row.pages for row in found.rows} == {
+        "In the section A > B": 10,
+        "In the section A": 10,
+        "In various places": 11,
+    }
 
 
 def test_a_page_that_also_links_to_the_end_of_a_chain_still_links_to_the_chain(findings):

@@ -35,6 +35,16 @@ def test_the_quick_search_finds_the_groups_that_comparing_every_pair_does(seed):
     assert set(np.flatnonzero(groups >= 0)) == {n for pair in pairs for n in pair}
 
 
+def test_articles_to_which_a_theme_appends_the_same_others_are_no_duplicates():
+    first, second, rest = prose(1, 10), prose(2, 10), prose(3, 90)
+    pages = {
+        "/": page("First", f"{first} {second} {rest}"),
+        "/again": page("First again", f"{first} {second} {rest}"),
+        "/second": page("Second", f"{second} {first} {rest}"),
+    }
+    assert group_texts(capture_of(pages), np.ones(3, bool)).tolist() == [0, 0, -1]
+
+
 def test_an_empty_category_is_known_by_its_frame_or_its_words():
     order = '<div class="sorting"><a href="/">Newest first</a></div>'
     pages = {}

@@ -1,6 +1,6 @@
 // Title: Buried pages
 // Severity: warning
-// Says: {pages} with content of [its|their] own [lies|lie] more than three clicks from the home page.
+// Says: {pages} [lies|lie] more than three clicks from the home page, tags and archives aside.
 // Why: Few visitors click that far, and search engines come by less often.
 // Fix: Link to the best of them from their section's page or from related pages, or split long
 // listings into subsections.

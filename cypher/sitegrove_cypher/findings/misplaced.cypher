@@ -7,19 +7,27 @@
 // $site: the site's name
 // $words = 30: shorter pages are left out
 // $ratio = 1.5: so are mixed sections, whose top score is under this many times the second
+MATCH (:Site {name: $site})-[:CURRENT]->(snapshot)
+// On a site with one subject, the sections go by something else.
+WHERE snapshot.verdict = 'mixed'
 CALL () {
-  MATCH (section:Section {site: $site})
+  MATCH (section:Section {site: $site})<-[:IN_SECTION]-(page)
   USING INDEX section:Section(site)
-  WHERE section.depth > 0 AND section.pages >= 3
-  WITH section ORDER BY section.score * section.pages DESC, section.path
-  WITH section.domain AS domain, collect(section.path)[0] AS path
-  RETURN collect([domain, path]) AS homes
+  WHERE section.depth > 0 AND page.role = 'content' AND page.own_domain IS NOT NULL
+  WITH section, count(page) AS pages, sum(toInteger(page.own_domain = section.domain)) AS fitting
+  // A place, "Opinion" or "News" holds all subjects on purpose.
+  WHERE pages >= 5 AND fitting >= 0.75 * pages
+  WITH section ORDER BY fitting DESC, section.path
+  RETURN collect(section) AS by_subject
 }
 CALL () {
   // include queries/off-topic
 }
-WITH url, title, own_domain, section_title, section_domain, fit,
-  [home IN homes WHERE home[0] = own_domain | home[1]][0] AS home
-WHERE home IS NOT NULL AND fit < 0.25
+WITH url, title, own_domain, section_title, section_domain, by_subject,
+  [section IN by_subject WHERE section.domain = own_domain | section.path][0] AS home
+WHERE home IS NOT NULL AND fit < 0.1
+MATCH (page:Page {url: url, site: $site})-[:IN_SECTION]->(section)
+USING INDEX page:Page(url)
+WHERE section IN by_subject
 RETURN url, 'about ' + own_domain + ', in a section about ' + section_domain AS problem,
   title + ' is in ' + section_title + ', and fits ' + home AS detail

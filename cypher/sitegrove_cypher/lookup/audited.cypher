@@ -1,11 +1,13 @@
 // What a snapshot holds that findings rest on, and each page's weight and section.
 MATCH (:Site {name: $site})-[:CURRENT]->(snapshot)
-CALL () {
+CALL (snapshot) {
   MATCH (resource:Resource {site: $site, unjudged: true})
   USING INDEX resource:Resource(site)
-  // What robots.txt bars, search engines do not read either.
+  // What robots.txt bars or only members may see, search engines do not read either.
   WHERE NOT (resource.state = 'blocked' AND resource.cause IS NULL)
-    AND coalesce(resource.cause, '') <> 'action'
+    AND NOT coalesce(resource.cause, '') IN ['action', 'sign_in']
+    AND NOT (coalesce(resource.status, 0) IN [401, 403] AND resource.cause IS NULL
+      AND coalesce(snapshot.blocked, '') = '')
     AND EXISTS { ()-[:LINKS_TO|NAV_TO]->(resource) }
   RETURN count(resource) AS unread
 }

@@ -9,14 +9,17 @@ from dataclasses import dataclass
 from typing import Any, cast, get_args
 
 from sitegrove.results.audit import Finding, FindingRow, Severity
+from sitegrove.results.corrections import SECTION_STEP
 from sitegrove_cypher.finding_kinds import FindingKind
+from sitegrove_loaders.plurals import counted
 
 Row = Mapping[str, Any]  # see `sitegrove_cypher.finding_kinds`
 
 _PATTERN_ROWS = 10  # so many like faults come from a template or a habit, and are one row
-_SITE_WIDE = 0.7  # of the indexable pages
+_SITE_WIDE = 0.5  # of the indexable pages
+_STEP = f" {SECTION_STEP} "
 _COUNT_OR_CHOICE = re.compile(r"\{(urls|pages)\}|\[([^|\]]*)\|([^\]]*)\]")
-_NOUNS = {"urls": ("address", "addresses"), "pages": ("page", "pages")}
+_NOUNS = {"urls": "address", "pages": "page"}
 
 
 @dataclass(frozen=True)
@@ -78,24 +81,31 @@ def _by_cause(rows: Sequence[Row], stakes: Stakes) -> list[tuple[str, list[Row]]
     alone = [row for row, *others in causes.values() if not others and "members" not in row]
 
     spread = Counter(row["problem"] for row in alone)
-    patterns: dict[tuple[str, str | None], list[Row]] = defaultdict(list)
-    for row in alone:
-        patterns[row["problem"], _pattern(row, spread[row["problem"]], stakes)].append(row)
+    # Each row tries its patterns from the narrowest on, until enough others share one.
+    waiting = [(row, _patterns(row, spread[row["problem"]], stakes)) for row in alone]
     joined = []
-    for (_, pattern), group in patterns.items():
-        if pattern and len(group) >= _PATTERN_ROWS:
-            joined.append((pattern, group))
-        else:
-            groups += ([row] for row in group)
+    for level in range(max((len(patterns) for _, patterns in waiting), default=0), 0, -1):
+        like: dict[tuple[str, str], list[Row]] = defaultdict(list)
+        for row, patterns in waiting:
+            if len(patterns) >= level:
+                like[row["problem"], patterns[level - 1]].append(row)
+        large = [(key[1], group) for key, group in like.items() if len(group) >= _PATTERN_ROWS]
+        placed = {id(row) for _, group in large for row in group}
+        waiting = [entry for entry in waiting if id(entry[0]) not in placed]
+        joined += large
+    groups += ([row] for row, _ in waiting)
     return joined + [(group[0]["detail"] or "", group) for group in groups]
 
 
-def _pattern(row: Row, like_rows: int, stakes: Stakes) -> str | None:
+def _patterns(row: Row, like_rows: int, stakes: Stakes) -> list[str]:
+    """What a row may have in common with others, from the widest to the narrowest."""
     if "pattern" in row or (section := stakes.sections.get(row["url"])) is None:
-        return row.get("pattern")
+        return [row["pattern"]] if row.get("pattern") else []
     if like_rows >= _SITE_WIDE * stakes.indexable:
-        return "Throughout the site"
-    return f"In the section {section}" if section else "At the top of the site"
+        return ["Throughout the site"]
+    steps = section.split(_STEP) if section else []
+    paths = (_STEP.join(steps[: depth + 1]) for depth in range(len(steps)))
+    return ["In various places", *(f"In the section {path}" for path in paths)]
 
 
 def _row(detail: str, group: Sequence[Row], stakes: Stakes) -> FindingRow:
@@ -123,6 +133,6 @@ def _statement(says: str, counts: Mapping[str, int]) -> str:
         if not found[1]:
             return found[2 + many]
         many = counts[found[1]] != 1
-        return f"{counts[found[1]]:,} {_NOUNS[found[1]][many]}"
+        return counted(counts[found[1]], _NOUNS[found[1]])
 
     return _COUNT_OR_CHOICE.sub(fill, says)

@@ -28,6 +28,6 @@ def lacks(held: Mapping[str, Any]) -> dict[str, str]:
         "html": from_tables and no_html,
         "links": not held["links"] and "The source has no links from the home page.",
         "outside": held["unchecked"] and "`sitegrove audit --outside-links` checks them.",
-        "symptoms": not held["symptoms"] and too_old,
+        "symptoms": not (held["symptoms"] and held["headings"]) and too_old,
     }
     return {need: reason for need, reason in reasons.items() if reason}

@@ -34,7 +34,7 @@ def suggest_links(
         if (candidates := proposer.propose(source, only)) is not None:
             scores = ranker.chances(candidates.features)
             if len(best := largest(scores, int(np.count_nonzero(scores >= LEAST_SCORE)))):
-                chosen = Candidates(*(column[best] for column in candidates))
+                chosen = Candidates._make(column[best] for column in candidates)
                 found += _put_in_words(capture, wording, source, chosen, scores[best].tolist())
     return sorted(found, key=lambda link: -link.score)
 

@@ -120,7 +120,7 @@ class Anchors:
         self._local[terms] = 0
 
         # Only the words that weigh for some target can begin or end an anchor.
-        places = np.flatnonzero(free & weights[:, 1:].any(axis=0)[term])
+        places = np.flatnonzero(free & (weights[:, 1:].max(axis=0) > 0)[term])
         if not len(places):
             nothing = np.zeros(len(targets), np.int64)
             no_weight = nothing.astype(np.float32)

@@ -117,8 +117,9 @@ class Proposer:
         near, nearness = wording.nearest(source, _NEIGHBOURS)
         entries, voter = self._cited_by.pick(near[:_VOTERS], _LINKS_PER_VOTER)
         voted, place = np.unique(self._cited[entries], return_inverse=True)
-        votes = np.bincount(place, nearness[voter]) * allowed(voted)
-        proposed = [named, near, voted[largest(votes, _VOTED)], [] if only is None else [only]]
+        votes = np.bincount(place, nearness[voter]).astype(np.float32) * allowed(voted)
+        asked = np.array([] if only is None else [only], np.int64)
+        proposed = [named, near, voted[largest(votes, _VOTED)], asked]
         targets = np.unique(np.concatenate(proposed)).astype(np.int64)
         if not len(targets := targets[allowed(targets)]):
             return None

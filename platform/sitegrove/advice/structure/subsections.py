@@ -59,7 +59,8 @@ def _groups(kinship: Kinship, section: int) -> Iterator[tuple[str, set[int], set
         return inside / possible - len(pages) / len(members)
 
     worth = {term: cohesion(pages) ** 2 * len(pages) for term, pages in with_term.items()}
-    left, chosen = set(members), {}
+    left = set(members)
+    chosen: dict[int, set[int]] = {}
     for term in sorted(worth, key=lambda term: -worth[term]):
         pages = with_term[term] & left
         mostly_new = 2 * len(pages) > len(with_term[term])

@@ -19,6 +19,7 @@ from sitegrove_loaders.capture.text import count_words
 from sitegrove_loaders.records import Mark, Region
 from sitegrove_loaders.urls import without_index_file
 
+_TEASER = Mark.LEADS | Mark.IMAGE  # a picture that opens an item, though a summary runs on from it
 _WORDS_PER_ITEM = 100  # a teaser
 _INTRODUCTION_WORDS = 300  # a listing's own text, beside its items
 _SILENT_WORDS = 15  # beside the headline; more may be the page's point, such as a form's labels
@@ -38,7 +39,8 @@ def find_listings(capture: Capture, trails: Trails, roles: Sequence[Role]) -> tu
     lists_by_role = index | np.array([role is Role.CENTER for role in roles])
 
     own = _own_links(capture, trails, links)
-    entries = own[(own["marks"] & Mark.PROSE == 0) & (own["target"] < _inside(capture))]
+    apart = (own["marks"] & Mark.PROSE == 0) | (own["marks"] & _TEASER == _TEASER)
+    entries = own[apart & (own["target"] < _inside(capture))]
     entries = entries[_in_item_slots(entries, lists_by_role)]
     items = np.bincount(_distinct(entries["source"], entries["target"])[0], minlength=size)
     full = index | ((items > 0) & (words <= _INTRODUCTION_WORDS + _WORDS_PER_ITEM * items))
@@ -91,7 +93,8 @@ def _own_links(capture: Capture, trails: Trails, links: Rows) -> Rows:
     view = (path[source] == path[target]) & links["template"] | (source == target)
     view |= (path[source] == path[target]) & (target >= len(capture.pages))
     upward = np.isin(source.astype(np.int64) << 32 | target, above) | (target == capture.root)
-    return links[~view & ~upward]
+    own: Rows = links[~view & ~upward]
+    return own
 
 
 def _in_item_slots(links: Rows, lists_by_role: Flags) -> Flags:
@@ -107,8 +110,8 @@ def _in_item_slots(links: Rows, lists_by_role: Flags) -> Flags:
 
 def _framed_as_listing(links: Rows, full: Flags, leaf: Flags) -> Flags:
     """Pages with a slot that marks listings, and none that marks the other pages."""
-    page, slot = _distinct(links["source"], links["slot"])
-    slots, slot = np.unique(slot, return_inverse=True)
+    page, used = _distinct(links["source"], links["slot"])
+    slots, slot = np.unique(used, return_inverse=True)
     listings = np.bincount(slot[full[page]], minlength=len(slots))
     leaves = np.bincount(slot[leaf[page]], minlength=len(slots))
 

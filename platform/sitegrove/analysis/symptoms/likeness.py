@@ -17,6 +17,7 @@ from sitegrove_loaders.capture.facts import Capture
 SHARED = 0.85  # of the longer text's shingles, for two texts to be nearly the same
 OWN_PASSAGE = 150  # shingles; two texts that each have this many of their own are not the same
 LEAST_WORDS = 20  # shorter texts agree by chance: "Photo 1 of 12", "Add to cart"
+_OPENING_BYTES, _SAME_OPENING = 500, 0.3
 
 _Hashes = NDArray[np.uint64]
 _SHINGLE_BYTES = 16  # about three English words, or five Chinese characters
@@ -38,7 +39,8 @@ def shingles(text: str) -> _Hashes:
     eights = np.ndarray((len(padded) - 7,), "<u8", padded, strides=(1,))  # one at every byte
     hashes = _mix(_mix(eights[starts] * _FACTORS[-1]) + eights[starts + 8] * _FACTORS[-2])
     hashes.sort()
-    return hashes[np.append(True, hashes[1:] != hashes[:-1])[: len(hashes)]]
+    distinct: _Hashes = hashes[np.append(True, hashes[1:] != hashes[:-1])[: len(hashes)]]
+    return distinct
 
 
 def _mix(hashes: _Hashes) -> _Hashes:
@@ -53,6 +55,17 @@ def _shared(one: _Hashes, other: _Hashes) -> int:
 def _nearly_same(one: _Hashes, other: _Hashes) -> bool:
     shared, (shorter, longer) = _shared(one, other), sorted((len(one), len(other)))
     return shared >= SHARED * longer > 0 and shorter - shared < OWN_PASSAGE
+
+
+def _open_differently(capture: Capture, one: int, other: int) -> bool:
+    """Two articles, each under its own title. A theme may append the same others to both."""
+    if capture.pages[one].head.title == capture.pages[other].head.title:
+        return False
+    first, second = (
+        shingles(capture.texts[page].encode()[:_OPENING_BYTES].decode(errors="ignore"))
+        for page in (one, other)
+    )
+    return _shared(first, second) < _SAME_OPENING * min(len(first), len(second))
 
 
 def group_texts(capture: Capture, compared: Flags) -> Ints:
@@ -71,8 +84,11 @@ def group_texts(capture: Capture, compared: Flags) -> Ints:
 
     groups = _Groups()
     for later, earlier in pages[_likely_pairs(signatures)].tolist():
-        apart = groups.first(later) != groups.first(earlier)
-        if apart and _nearly_same(read(later), read(earlier)):
+        if (
+            groups.first(later) != groups.first(earlier)
+            and _nearly_same(read(later), read(earlier))
+            and not _open_differently(capture, later, earlier)
+        ):
             groups.join(later, earlier)
     same_text = np.full(len(capture.pages), -1, np.int32)
     same_text[list(groups)] = [groups.first(page) for page in groups]
