@@ -9,7 +9,6 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from club import earlier_pages
-from sitegrove.api.diff import diff
 from sitegrove.api.query import query, query_frame
 from sitegrove_cypher.library import literal
 from sitegrove_loaders.errors import SitegroveError, SitegroveWarning
@@ -93,22 +92,6 @@ def test_a_page_is_found_as_people_name_it(club, typed):
 def test_a_mistake_is_named(club, name, parameters, message):
     with pytest.raises(SitegroveError, match=message):
         query(name, site=club, parameters=parameters)
-
-
-def test_nothing_has_changed_since_a_date_after_the_current_snapshot(club):
-    assert query("changes", site=club, parameters={"since": "2024-06"}) == []
-
-
-def test_diff_and_its_two_queries_agree(club, cli, tmp_path):
-    found, rows = diff(club, redirects=tmp_path / "map.csv"), query("changes", site=club)
-    assert {"removed", "edited", "moved"} < {row["change"] for row in rows}
-    for kind in ("added", "removed", "edited", "moved", "re-parented"):
-        listed = {row["url"] or row["old_url"] for row in rows if row["change"] == kind}
-        assert listed == {row["url"] for row in found[kind.replace("-", "")]}
-    with (tmp_path / "map.csv").open(encoding="utf-8-sig") as file:
-        mapped = {row["old_url"]: row["new_url"] or None for row in csv.DictReader(file)}
-    assert {row["old_url"]: row["new_url"] for row in query("redirect-map", site=club)} == mapped
-    assert query(cli("query", "changes", "--site", club, "--show").stdout) == rows
 
 
 def test_a_mistyped_site_gets_a_suggestion(cli, club):

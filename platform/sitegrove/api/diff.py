@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from sitegrove.api.arguments import typed_path
+from sitegrove.api.audit import read_audit
 from sitegrove.api.connect import open_store
 from sitegrove.api.redirects import typed_origin
 from sitegrove.compare.changes import Changes, compare
@@ -60,7 +61,8 @@ def diff(
 
 def compare_stored(store: Store, old: Snapshot, new: Snapshot) -> Changes:
     """With the findings that came and went."""
-    return compare(old, new)
+    before, after = (read_audit(store, side.site, side.id) for side in (old, new))
+    return compare(old, new, (before, after))
 
 
 def comparison_rows(store: Store, query: str, values: Mapping[str, object]) -> list[dict[str, Any]]:

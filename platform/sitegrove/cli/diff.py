@@ -86,7 +86,8 @@ def show_some(title: str, rows: Sequence[_T], line: Callable[[_T], str]) -> None
 
 def _show(changes: Row) -> None:
     for side in ("old", "new"):
-        say(side.title() + "  {site}@{snapshot}, {pages:,} pages".format_map(changes[side]))
+        name = "{site}@{snapshot}".format_map(changes[side])
+        say(f"{side.title()}  {name}, {counted(changes[side]['pages'], 'page')}")
     groups = {words: group for words, group in _groups(changes).items() if group[0]}
     counts = [f"{len(rows):,} {words}" for words, (rows, _) in groups.items()]
     hidden = changes["template_only"]
@@ -135,10 +136,7 @@ def _groups(changes: Row) -> dict[str, tuple[Sequence[Row], Callable[[Row], str]
         "with more or fewer links in": (links_in, _before_and_after),
         plural("finding", came, "came"): (came, _finding),
         plural("finding", went, "went"): (went, _finding),
-        plural("section", sections, "changed"): (
-            sections,
-            "{title} {change}: {old_pages:,} -> {pages:,} pages".format_map,
-        ),
+        plural("section", sections, "changed"): (sections, _section),
         plural("topic", topics, "changed"): (topics, _topic),
     }
 
@@ -159,8 +157,13 @@ def _broken(row: Row) -> str:
 
 def _finding(row: Row) -> str:
     first, *others = row["urls"]
-    return f"{row['title']} ({row['severity']}): {first}" + f" and {len(others):,} more" * bool(
-        others
+    more = f" and {len(others):,} more" * bool(others)
+    return f"{row['title']} ({row['severity']}): {first}{more}"
+
+
+def _section(row: Row) -> str:
+    return (
+        f"{row['title']} {row['change']}: {row['old_pages']:,} -> {counted(row['pages'], 'page')}"
     )
 
 

@@ -204,7 +204,8 @@ def _place(
         return np.where(parents >= 0, analysis.first_page[parents], pages)
 
     def children(side: Side, pages: Numbers) -> Numbers:
-        return np.bincount(np.array(side.parents) + 1, minlength=len(side.pages) + 1)[pages + 1]
+        counts: Numbers = np.bincount(np.array(side.parents) + 1, minlength=len(side.pages) + 1)
+        return counts.take(pages + 1)
 
     def words(side: Side, pages: Numbers) -> Numbers:
         return np.array([page.words for page in side.pages])[pages]

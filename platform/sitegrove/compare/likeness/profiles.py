@@ -153,7 +153,8 @@ def _content_links(side: Side) -> Rows:
     links, first = side.capture.page_links, side.snapshot.analysis.first_page
     links = links[~links["template"]]
     folded = _joined(first[links["source"]], first[links["target"]], links["anchor"])
-    return folded[folded["source"] != folded["target"]]
+    between: Rows = folded[folded["source"] != folded["target"]]
+    return between
 
 
 def _child_links(side: Side) -> Rows:
