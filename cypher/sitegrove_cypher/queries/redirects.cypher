@@ -6,5 +6,7 @@ CALL () {
 RETURN url, status, hops, target,
   CASE WHEN loops THEN 'loop' WHEN fails THEN 'ends in a failure' WHEN hops > 1 THEN 'chain' END
     AS problem,
-  size(sources) AS pages, COLLECT { UNWIND sources AS source RETURN min(source) }[0] AS example
+  size(sources) AS pages,
+  reduce(first = sources[0], other IN sources | CASE WHEN other < first THEN other ELSE first END)
+    AS example
 ORDER BY problem, pages DESC, url
