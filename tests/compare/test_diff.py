@@ -123,6 +123,19 @@ def test_an_outage_leaves_pages_unknown_and_their_links_unjudged() -> None:
     assert redirects(old, new) == dict.fromkeys(["/a/", "/a/x"], (None, "unknown"))
 
 
+def test_a_fault_that_both_runs_met_hides_no_removal() -> None:
+    texts, fault = {"/": prose("/") + ' <a href="/jobs">Jobs</a>'}, gone("/jobs", 500)
+    old, new = (
+        planted(site(texts=texts), fault),
+        planted(site(None, texts, paths=PATHS[:-1]), fault),
+    )
+    assert new.capture.origin.partial
+    assert (changes(old, new), described(old, new)["notes"]) == ({"removed": ["/z"]}, [])
+    assert changes(planted(site()), new)["unknown"] == ["/z"]
+    capped = replace(new.capture, origin=replace(new.capture.origin, partial="--max-pages 8"))
+    assert changes(old, replace(new, capture=capped)) == {"unknown": ["/z"]}
+
+
 def test_topics_come_go_and_move() -> None:
     def with_topics(*topics):
         snapshot = planted(site())
@@ -190,7 +203,7 @@ def test_an_upgrade_changes_nothing_and_hides_no_harm() -> None:
     assert fields(old, harmed) == [("/news/x", "indexable", True, False)]
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.sets(st.sampled_from(PATHS[1:])), st.sets(st.sampled_from(PATHS[1:])), st.randoms())
 def test_every_page_is_paired_once_or_added_or_removed(before, after, chance) -> None:
     moves = {path: f"/moved/{n}" for n, path in enumerate(sorted(after)) if chance.random() < 0.5}

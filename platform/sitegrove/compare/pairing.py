@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from sitegrove.analysis.trees import top_down
 from sitegrove.compare.evidence import Evidence, Pair
 from sitegrove.compare.likeness.model import SuccessorModel, shipped_model
-from sitegrove.compare.reach import is_withheld, leads_outside, unreached
+from sitegrove.compare.reach import is_withheld, leads_outside, may_lack_any, unreached
 from sitegrove.compare.sides import Side, renaming, stem
 from sitegrove_loaders.records import Cause, State
 
@@ -205,7 +205,7 @@ class Work:
         old, new = self.old, self.new
         missing = {n: new.resources.get(old.paths[n]) for n in (*self.old_left, *self.unknown)}
         self.unknown |= unreached(old.capture, new.capture, missing)
-        if new.capture.origin.partial:
+        if may_lack_any(new, old):
             self.unknown.update(page for page, met in missing.items() if met is None)
         for page in self.unknown:
             self.old_left.pop(page, None)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
+from sitegrove.compare.sides import Side
+from sitegrove_loaders.capture.completeness import judge_completeness
 from sitegrove_loaders.capture.facts import Capture, Resource
 from sitegrove_loaders.records import Cause, State
 
@@ -35,6 +38,28 @@ def is_withheld(capture: Capture, resource: Resource) -> bool:
     if is_absent and not capture.origin.checks_links and not capture.origin.partial:
         return False
     return end.unjudged
+
+
+def may_lack_any(side: Side, other: Side) -> bool:
+    """Whether a run is partial for more than the faults that the other run met too.
+
+    The other found no page through those, and a site may keep one for years.
+    """
+    capture = side.capture
+    if not capture.origin.partial:
+        return False
+
+    def why_partial(resources: Iterable[Resource]) -> str | None:
+        origin = replace(capture.origin, partial=None)
+        judged = judge_completeness(replace(capture, origin=origin, resources=tuple(resources)))
+        return judged.origin.partial
+
+    def is_fresh(resource: Resource) -> bool:
+        twin = other.resources.get(side.path_of(resource.url))
+        return not (twin and twin.unjudged and twin.state is resource.state)
+
+    is_cut_short = why_partial(capture.resources) != capture.origin.partial
+    return is_cut_short or bool(why_partial(filter(is_fresh, capture.resources)))
 
 
 def unreached(own: Capture, other: Capture, missing: Mapping[int, Resource | None]) -> set[int]:

@@ -11,7 +11,7 @@ from sitegrove.compare.evidence import Evidence, Pair
 from sitegrove.compare.fields import FieldChange, Value
 from sitegrove.compare.match import Match
 from sitegrove.compare.pairing import CONFIDENT
-from sitegrove.compare.reach import last_hop
+from sitegrove.compare.reach import last_hop, may_lack_any
 from sitegrove.compare.sides import Side as Compared
 from sitegrove_loaders.records import State
 
@@ -284,10 +284,11 @@ def _side(side: Compared) -> Side:
 
 
 def _notes(match: Match) -> Iterator[str]:
-    if reason := match.old.capture.origin.partial:
-        yield f"The earlier snapshot is partial ({reason}), so pages may only seem added."
-    if reason := match.new.capture.origin.partial:
-        yield f"The later snapshot is partial ({reason}), so the pages that it lacks are unknown."
+    before, after = (side.capture.origin.partial for side in (match.old, match.new))
+    if may_lack_any(match.old, match.new):
+        yield f"The earlier snapshot is partial ({before}), so pages may only seem added."
+    if may_lack_any(match.new, match.old):
+        yield f"The later snapshot is partial ({after}), so the pages that it lacks are unknown."
     if match.is_upgrade:
         yield (
             "Different versions of sitegrove read these snapshots, so only changes that cannot "
