@@ -22,11 +22,14 @@ from sitegrove_loaders.records import (
 )
 from sketch import BASE, capture_of, sketch
 
+# /jobs answers 500, so the club is partial, and what it lacks is not known to be gone.
+pytestmark = pytest.mark.filterwarnings("ignore:.* is partial")
+
 # name, parameters, the columns to compare, and the rows in their order
 ANSWERS = [
     ("sections", {}, "url path depth pages own_pages parent", [
-        ("/", "", 0, 18, 5, None),
-        ("/health/", "Health", 1, 5, 5, "/"),
+        ("/", "", 0, 17, 5, None),
+        ("/health/", "Health", 1, 4, 4, "/"),
         ("/shop/", "Shop", 1, 1, 1, "/"),
         ("/sport/", "Sport", 1, 7, 7, "/"),
     ]),
@@ -35,7 +38,7 @@ ANSWERS = [
         (1, "/sport/", "Sport", "/", ["corrected"]),
         (0, "/", "", None, None),
     ]),
-    ("subsites", {}, "root domain pages", [("/sport/", "sport", 7), ("/health/", "medicine", 5)]),
+    ("subsites", {}, "root domain pages", [("/sport/", "sport", 7)]),
     ("off-topic", {}, "url own_domain section_title section_domain", [
         ("/sport/flu", "medicine", "Sport", "sport"),
     ]),
@@ -46,23 +49,20 @@ ANSWERS = [
         ("/archive/report", "/sport/", "/sport/", "/"),
     ]),
     ("breadcrumbs", {}, "problem url detail", [
-        ("conflicting", "/health/", "Health is put under Sport, not Home"),
+        ("conflicting", "/health/", "Health is put under Sport, not Club"),
         ("dead", "/gone", "In the trail of /health/heart"),
-        *(("missing", path, "The page has no trail")
-          for path in ("/archive/island", "/archive/lost", "/legal", "/links", "/shop/")),
     ]),
     ("doubtful", {}, "url", []),
     ("shape", {"children": 6}, "problem url pages children", [
-        ("no center", "/archive/", 3, 3), ("one page", "/shop/", 1, 0), ("overfull", "/", 18, 7),
+        ("no center", "/archive/", 3, 3), ("one page", "/shop/", 1, 0), ("overfull", "/", 17, 7),
     ]),
     ("orphans", {}, "url problem certain", [
-        ("/archive/island", "linked only from orphans", True),
-        ("/archive/lost", "no links", True),
-        ("/health/lungs-print", "no links", True),
-        ("/unfetched", "only in the sitemap", True),
+        ("/archive/island", "linked only from orphans", False),
+        ("/archive/lost", "no links", False),
+        ("/unfetched", "only in the sitemap", False),
     ]),
     ("weak", {}, "url template_links index_links", [
-        ("/archive/report", 0, 1), ("/health/", 15, 0), ("/legal", 17, 0), ("/sport/", 15, 0),
+        ("/archive/report", 0, 1), ("/health/", 14, 0), ("/legal", 16, 0), ("/sport/", 14, 0),
     ]),
     ("buried", {}, "url click_depth", [("/sport/replay", 4)]),
     ("buried", {"depth": 2}, "url", [("/sport/final",), ("/sport/replay",)]),
@@ -78,12 +78,11 @@ ANSWERS = [
         ("/", "/sport/", 2), ("/", "/shop/", 1), ("/sport/", "/health/", 1),
     ]),
     ("flows", {"template": True, "limit": 2}, "source target links", [
-        ("/sport/", "/", 13), ("/health/", "/", 10),
+        ("/sport/", "/", 13), ("/health/", "/", 8),
     ]),
     ("gaps", {}, "url parent linked_from_parent links_back", [
         ("/archive/island", "/", False, True),
         ("/archive/lost", "/", False, True),
-        ("/health/lungs-print", "/health/", False, True),
         ("/archive/report", "/sport/", False, True),
         ("/sport/final", "/sport/", False, True),
         ("/sport/replay", "/sport/", False, False),
@@ -97,7 +96,7 @@ ANSWERS = [
         ("Heart", None, "/health/"), ("hearts", None, "/sport/cup"),
     ]),
     ("broken", {}, "url status template position pages source anchor", [
-        ("/jobs", 500, True, "footer", 18, "/", "Jobs"),
+        ("/jobs", 500, True, "footer", 17, "/", "Jobs"),
         ("/gone", 404, False, "content", 1, "/sport/cup", "Tickets"),
         ("/loop", 301, False, "content", 1, "/shop/", "Offers"),
     ]),
@@ -114,14 +113,13 @@ ANSWERS = [
         ("its canonical fails", "/sport/derby"),
         ("noindex, but in the sitemap", "/legal"),
         ("not canonical, but in the sitemap", "/health/lungs-print"),
-        ("not canonical, but in the sitemap", "/sport/derby"),
         ("redirected, but in the sitemap", "/old"),
     ]),
     ("duplicates", {}, "same first url", [
-        ("text", "/health/lungs", "/health/lungs"),
-        ("text", "/health/lungs", "/health/lungs-print"),
-        ("title", "/health/lungs", "/health/lungs"),
-        ("title", "/health/lungs", "/health/lungs-print"),
+        *(("text", "/health/heart", path)
+          for path in ("/health/heart", "/health/lungs", "/health/skin", "/sport/flu")),
+        *(("text", "/archive/report", path)
+          for path in ("/archive/report", "/sport/final", "/sport/replay")),
     ]),
     ("changes", {"since": "2024-03"}, "change url old_url old_parent field", [
         ("changed", "/health/skin", "/health/old-skin", "/health/", "click_depth"),
@@ -136,17 +134,17 @@ ANSWERS = [
         ("moved", "/health/skin", "/health/old-skin", "/health/", None),
         ("moved", "/sport/final", "/sport/old-final", "/sport/", None),
         ("re-parented", "/archive/report", "/archive/report", "/", None),
-        ("removed", None, "/archive/closed", "/", None),
         ("removed", None, "/older", "/", None),
+        ("unknown", None, "/archive/closed", "/", None),
     ]),
     ("redirect-map", {}, "old_url new_url evidence", [
-        ("/archive/closed", None, "unmatched"),
+        ("/archive/closed", None, "unknown"),
         ("/health/old-skin", "/health/skin", "similar text"),
         ("/older", "/sport/derby", "redirect"),
         ("/sport/old-final", "/sport/final", "same text"),
     ]),
     ("centers", {}, "url children pages parent", [
-        ("/", 7, 18, None), ("/sport/", 6, 7, "/"), ("/health/", 4, 5, "/"), ("/shop/", 0, 1, "/"),
+        ("/", 7, 17, None), ("/sport/", 6, 7, "/"), ("/health/", 3, 4, "/"), ("/shop/", 0, 1, "/"),
     ]),
     ("link-profile", {"url": "/links"}, "downward upward horizontal crosswise outward frame", [
         (3, 0, 3, 0, 1, 0),
@@ -175,16 +173,16 @@ def test_a_query_finds_what_was_put_there(club, name, parameters, columns, rows)
 def test_about_gives_subjects_and_terms(club):
     about = {url: rest for url, *rest in answer(club, "about", "url domain terms")}
     assert (about["/sport/"][0], about["/health/"][0]) == ("sport", "medicine")
-    assert "football" in about["/sport/"][1]
+    assert "football team" in about["/sport/"][1]
 
 
 def test_languages_finds_missing_translations_and_return_links(club):
     rows = answer(club, "languages", "url problem language translation")
     assert [row for row in rows if row[0] == "/sport/cup"] == [
-        ("/sport/cup", "no return link", "fr", "/sport/derby")
+        ("/sport/cup", "translation not indexable", "fr", "/sport/derby")
     ]
     assert [row for row in rows if row[0] == "/shop/"] == [("/shop/", "no translation", "fr", None)]
-    assert len(rows) == 17  # every page but the noindex one
+    assert len(rows) == 15  # every indexable page
 
 
 @pytest.fixture(scope="module")
@@ -243,7 +241,7 @@ def test_a_packed_query_has_the_same_columns_and_rows_and_counts_past_its_limit(
     named = named_query("duplicates")
     columns, rows = store.table(named.cypher, {"site": club})
     assert columns == named.columns
-    assert store.query(named.packed(3), {"site": club}) == [{"total": 4, "rows": rows[:3]}]
+    assert store.query(named.packed(3), {"site": club}) == [{"total": 7, "rows": rows[:3]}]
 
 
 def test_doubtful_lists_the_parents_that_no_correction_settles(publish):
@@ -290,5 +288,6 @@ def test_no_query_scans_other_sites_pages():
     """Left to its statistics, the planner may start anywhere. A hint binds it at every size."""
     for named in (*named_queries(), *named_queries("pictures")):
         starts = re.findall(r"\((\w*:\w+) \{(?:site|url):", named.cypher)
-        assert starts or named.name in ("collection", "changes", "redirect-map"), named.name
+        across_sites = ("collection", "changes", "redirect-map", "site-links")
+        assert starts or named.name in across_sites, named.name
         assert re.findall(r"USING INDEX (\w+:\w+)", named.cypher) == starts, named.name

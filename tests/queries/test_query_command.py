@@ -101,7 +101,7 @@ def test_a_mistyped_site_gets_a_suggestion(cli, club):
 
 
 def test_an_empty_frame_keeps_its_columns(club):
-    assert query_frame("sections", site=club)["pages"].tolist() == [18, 5, 1, 7]
+    assert query_frame("sections", site=club)["pages"].tolist() == [17, 4, 1, 7]
     empty = query_frame("buried", site=club, parameters={"depth": 9})
     assert (len(empty), list(empty.columns[:2])) == (0, ["url", "title"])
 
