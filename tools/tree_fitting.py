@@ -32,15 +32,17 @@ AGAINST = {
     "down.aside", "down.list_prose", "up.step", "up.prose", "rank.reverse", "nesting.reverse",
     "rivals.above", "rivals.beside", "rivals.wider", "rivals.refined", "first.reverse",
     "folder.reverse", "parent.displaced", "folder.elsewhere", "folder.across", "levels.skips",
+    "taught.outsider",
 }  # fmt: skip
 EITHER = ["parent.root"]
-# Twenty sites are few, so weights are drawn towards a common prior. These may range further.
+# Thirty sites are few, so weights are drawn towards a common prior. These may range further.
 PRIOR, SHRINKAGE = 0.6, 0.002
 RANGES = {
-    "numbering": 16, "folder.tidy": 7, "root.archive": 9, "nesting.share": 2, "parent.archive": 2,
-    "rivals.refines": 3, "rivals.refined": 3, "neighbours.name_alone": 8, "folder.parted": 6,
-    "folder.listing": 4, "folder.across": 3, "down.swept": 4,
-    "parent.displaced": 4, "levels.skips": 2, "levels.lowest": 2,
+    "numbering": 16, "root.archive": 9, "nesting.share": 2, "parent.archive": 2,
+    "parent.displaced": 4, "down.swept": 4, "rivals.refines": 3, "rivals.refined": 3,
+    "levels.skips": 2, "levels.lowest": 2, "taught.outsider": 4, "neighbours.name_alone": 8,
+    "neighbours.kind": 8, "folder.tidy": 7, "folder.parted": 6, "folder.listing": 4,
+    "folder.across": 3,
 }  # fmt: skip
 NOISE = 0.02  # keeps a parent that no evidence explains from bending the weights
 
@@ -65,7 +67,9 @@ class Lesson:
         self.page_tree = build_page_tree(capture)
         units = find_units(capture, self.first_page)
         editions = find_editions(capture)
-        hints = read_hints(capture, self.first_page, name_pages(capture, (), editions))
+        hints = read_hints(
+            capture, self.first_page, name_pages(capture, (), self.first_page, editions)
+        )
         self.site = Site(capture, units, self.page_tree, hints, editions)
         self.accepted = case.accepted
         scored = [page for page in self.site.pages.tolist() if self.accepted[page]]

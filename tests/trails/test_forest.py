@@ -26,14 +26,16 @@ def page(title, *trails, body=""):
     return html(title, head=head, body=body)
 
 
-def induce(pages, parents=None):
+def induce(pages, parents=None, confidence=0.5):
     """The capture and its forest. In the logical tree, pages hang from `parents` or the root."""
     capture = capture_of({"/": html("Home"), **pages})
     size = len(capture.pages)
     above = [(parents or {}).get(path_of(capture, n), "/") for n in range(size)]
     parent = np.array([capture.find(BASE + path) for path in above], np.int32)
     parent[capture.root] = -1
-    tree = LogicalTree(parent, np.ones(size), parent, ((),) * size, np.zeros(size, bool))
+    tree = LogicalTree(
+        parent, np.full(size, confidence), parent, ((),) * size, np.zeros(size, bool)
+    )
     roles = (Role.CONTENT,) * size
     return capture, induce_forest(
         capture, choose_trails(capture), fold_listings(capture), tree, roles
@@ -165,6 +167,18 @@ def test_without_trails_nested_menus_give_topics():
         "Shop/ > Cups": "menu",
         "Shop/ > Teas": "menu",
         "Shop/ > Teas > Green": "menu",
+    }
+
+
+def test_a_menu_does_not_move_a_topic_of_whose_place_the_tree_is_sure():
+    menu = (
+        """<nav><ul><li><a href="/tea">Teas</a><ul><li><a href="/cups">Cups</a></ul></ul></nav>"""
+    )
+    pages = {path: html("Shop" + path, body=menu) for path in ("/", "/tea", "/cups")}
+    assert sources(induce(pages, confidence=0.9)[1]).keys() == {
+        "Shop/",
+        "Shop/ > Cups",
+        "Shop/ > Teas",
     }
 
 

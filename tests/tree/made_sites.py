@@ -263,7 +263,16 @@ def shop(site):
         product.body = site.text()
     site.paginate(everything, cards((sold or products) + unshelved))
     site.paginate(site.home, cards(site.some(stocked, site.random.choice([6, 6, 500]))))
-    site.set_menu([*departments, makers, sale, everything], shelves)
+    journal = site.add(site.home, site.words(1).title())
+    guides = site.grow([journal], 6, 14, 4, "/journal/")
+    for guide in guides:  # these show products as the shelves do
+        guide.body = site.text()
+        site.paginate(guide, cards(site.some(products, 4)))
+    # The journal keeps its latest guides, and the others are found among the old posts.
+    old = site.add(site.home, "All posts")
+    for listing, shown in ((journal, guides[:4] if site.chance(0.5) else guides), (old, guides)):
+        listing.body = links("posts", shown)
+    site.set_menu([*departments, makers, sale, everything, journal, old], shelves)
 
 
 def news(site):

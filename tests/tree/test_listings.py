@@ -116,3 +116,12 @@ def test_the_home_page_is_the_first_of_its_listing():
 )
 def test_anchors_name_their_step(anchor, step):
     assert turn_of(anchor) == step
+
+
+def test_a_listing_in_another_order_folds_without_a_telling_address():
+    items = [f"/shoe-{n}.html" for n in range(5)]
+    pages = {"/": html("Home", "/k7.html"), **{item: html(item) for item in items}}
+    pages |= {"/k7.html": html("Shoes", *items), "/b2.html": html("Shoes", *reversed(items))}
+    pages["/x9.html"] = html("Shoes", *items[:3])
+    pages["/k7.html"] += anchors(("/x9.html", "Price: low to high"))
+    assert folded(pages) == {"/b2.html": "/k7.html", "/x9.html": "/k7.html"}

@@ -44,6 +44,19 @@ def test_pages_have_the_names_of_their_menu_entries_and_the_root_the_sites():
     }
 
 
+def test_a_listing_in_many_orders_keeps_its_menu_name_and_a_heading_beats_a_sales_title():
+    orders = ["/jugs", *(f"/jugs?sort={key}" for key in ("price", "name", "age", "size"))]
+    menus = [f"<nav>{links({path: 'Jugs'})}</nav>" for path in orders]
+    pages = {
+        path: page("Cheap jugs online", "Jugs", menu + links({f"/j{n}": f"Jug {n}"}))
+        for n, (path, menu) in enumerate(zip(orders, menus, strict=True))
+    }
+    pages["/"] = page("Home", "Home", menus[0])
+    pages["/lost"] = page("Buy tea bowls, glazed, online", "Glazed tea bowls", TEXT)
+    names = Built(capture_of(pages)).names
+    assert (names["/jugs"], names["/lost"]) == ("Jugs", "Glazed tea bowls")
+
+
 def test_a_trails_name_outranks_an_anchor_and_a_nameless_site_has_its_host():
     trail = '<p class="breadcrumb"><a href="/">Home</a> › <a href="/g">Glazes</a> › {}</p>'
     pages = {"/": page("Home", "Home", links({"/g": "Colour"})), "/g": html("Colour", "/a", "/b")}

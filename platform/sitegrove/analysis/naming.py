@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sitegrove.analysis.editions import Editions
-from sitegrove.analysis.sparse import Pairs, unpack
+from sitegrove.analysis.sparse import Pairs, distinct, pack, unpack
 from sitegrove.analysis.titles import TitleFrame
 from sitegrove.analysis.turns import find_turns
+from sitegrove.results.arrays import Ints
 from sitegrove.results.topics import Trails
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.parse.trails.words import THIS_PAGE, is_home, is_paging, letters
@@ -25,7 +26,9 @@ _MENU_PAGES = 3  # from this many pages, an anchor stands even if the page never
 _LONGEST = 80  # characters; a longer anchor is a teaser
 # How much an anchor counts by where it stands, and if the page's title or heading has it too.
 _IN_PROSE, _IN_MENU, _BORNE_OUT = 0.2, 2.0, 3.0
-_DECORATION = re.compile(r"^[\s»›>«‹<·•|+–—-]+(?=\s)|\s[»›>→▾▼+|]+$|\s*[(（\[]\d+[)）\]]$|\s*[¶#]$")
+_DECORATION = re.compile(
+    r"^[\s»›>«‹<·•|+–—-]+(?=\s)|\s[»›>→▾▼+|]+$|(?<=[^\x00-\x7f])>+$|\s*[(（\[]\d+[)）\]]$|\s*[¶#]$"
+)
 _ADDRESS = re.compile(r"(?:https?://|www\.|\.{0,2}/)\S*$|\S+\.html?$")
 _CUT_SHORT = ("...", "…")
 
@@ -36,18 +39,21 @@ class _Anchor(NamedTuple):
     is_common: bool  # it leads to many pages
 
 
-def name_pages(capture: Capture, trails: Trails, editions: Editions) -> tuple[str, ...]:
+def name_pages(
+    capture: Capture, trails: Trails, first_page: Ints, editions: Editions
+) -> tuple[str, ...]:
     """Each page's name in trails, else in links, else in its heading or title."""
     frame = TitleFrame(capture)
-    in_trails, anchors = _trail_names(capture, trails), _anchors(capture)
-    titles = Counter(page.head.title for page in capture.pages)
-    headings = Counter(page.head.heading for page in capture.pages)
+    in_trails, anchors = _trail_names(capture, trails), _anchors(capture, first_page)
+    # The later pages and other orders of a listing repeat its name, and are no namesakes.
+    heads = [capture.pages[first].head for first in distinct(first_page).tolist()]
+    titles, headings = Counter(h.title for h in heads), Counter(h.heading for h in heads)
     names = []
     for number, page in enumerate(capture.pages):
         title = frame.short(page)
         heading = _plain(page.head.heading) if headings[page.head.heading] <= _MOST_TARGETS else ""
         is_nameless = not heading and titles[page.head.title] > _MOST_TARGETS
-        own = heading if heading and heading in title else title
+        own = heading if _is_echoed(heading, title) else title
         votes = in_trails.get(number) or _weigh(anchors[number], page.head, own, is_nameless)
         name = min(votes, key=lambda name: (-votes[name], len(name), name), default=own)
         # Menus often shout what the page itself spells with care.
@@ -63,6 +69,12 @@ def name_pages(capture: Capture, trails: Trails, editions: Editions) -> tuple[st
 def _plain(name: str) -> str:
     """A name without the arrows and counts that menus add."""
     return _DECORATION.sub("", name).strip()
+
+
+def _is_echoed(heading: str, title: str) -> bool:
+    """Whether a title has most of the heading's words, as one written for search engines does."""
+    words, title = heading.casefold().split(), title.casefold()
+    return 2 * sum(word in title for word in words) > len(words)
 
 
 def _says(head: Head, name: str) -> bool:
@@ -88,7 +100,7 @@ def _trail_names(capture: Capture, trails: Trails) -> dict[int, dict[str, float]
     return votes
 
 
-def _anchors(capture: Capture) -> dict[int, list[_Anchor]]:
+def _anchors(capture: Capture, first_page: Ints) -> dict[int, list[_Anchor]]:
     rows, size = capture.occurrences, len(capture.pages)
     kept = (rows["target"] < size) & (rows["anchor"] > 0) & (find_turns(capture, rows) == 0)
     kept &= (rows["marks"] & (Mark.FRAGMENT | Mark.FRAME) == 0) & (rows["target"] != rows["source"])
@@ -96,7 +108,8 @@ def _anchors(capture: Capture) -> dict[int, list[_Anchor]]:
     weight = np.where(marks & (Mark.PROSE | Mark.IMAGE), _IN_PROSE, 1.0)
     weight[(region == Region.NAVIGATION) | (region == Region.HEADER)] *= _IN_MENU
     uses = Pairs.summed(rows["target"][kept], rows["anchor"][kept], weight)
-    targets = np.bincount(unpack(uses.keys)[1])
+    page, anchor = unpack(uses.keys)
+    targets = np.bincount(unpack(distinct(pack(first_page[page], anchor)))[1])
     page, anchor = unpack(uses.top(_ANCHORS_WEIGHED))
     columns = (page, anchor, uses.get(page, anchor), targets[anchor] > _MOST_TARGETS)
     anchors = defaultdict(list)
@@ -114,7 +127,8 @@ def _weigh(anchors: list[_Anchor], head: Head, own: str, is_nameless: bool) -> d
             continue
         if name != own and _ADDRESS.match(name):
             continue
-        if name == own or (_says(head, name) and (not is_common or letters(name) == letters(own))):
+        is_own = letters(name) == letters(own) or (uses >= _MENU_PAGES and name == head.heading)
+        if name == own or (_says(head, name) and (is_own or not is_common)):
             votes[name] += uses * _BORNE_OUT
         elif (uses >= _MENU_PAGES or is_nameless) and not is_common and not _is_direction(name):
             votes[name] += uses

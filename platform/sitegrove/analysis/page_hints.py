@@ -93,7 +93,9 @@ def read_hints(capture: Capture, first_page: Ints, names: Sequence[str]) -> Hint
     links = capture.page_links
     own = np.bincount(links["source"][~links["template"]], minlength=len(flags))
     words = np.array([page.words for page in capture.pages])
-    overview = overview & (words <= _WORDS_PER_ENTRY * (own + _FEW_ENTRIES))
+    is_brief = words <= _WORDS_PER_ENTRY * (own + _FEW_ENTRIES)
+    sweeping = sweeping | (overview & ~is_brief & (words <= _WORDS_PER_ITEM * own))
+    overview = overview & is_brief
     roll = roll & (roll[first_page == np.arange(len(flags))].sum() <= _MOST_ROLLS)
     facet = _listing_facets(capture, facet, roll, category)
     return Hints(

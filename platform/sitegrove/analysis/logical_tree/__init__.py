@@ -43,7 +43,7 @@ def build_tree(
     `model` stands in for the shipped one.
     """
     editions = find_editions(capture)
-    names = name_pages(capture, trails, editions)
+    names = name_pages(capture, trails, first_page, editions)
     unit, hints = find_units(capture, first_page), read_hints(capture, first_page, names)
     if settings.tree == "folders":
         tree = _folder_tree(capture, page_tree)

@@ -5,32 +5,18 @@ from __future__ import annotations
 import numpy as np
 
 from sitegrove.analysis.logical_tree.features import Columns, Site, scaled
-from sitegrove.analysis.sparse import (
-    Array,
-    Pairs,
-    pack,
-    run_starts,
-    take,
-    unpack,
-)
+from sitegrove.analysis.logical_tree.first_tree import FirstTree, mean_outside, others_mean, rate
+from sitegrove.analysis.logical_tree.folders import Folders
+from sitegrove.analysis.logical_tree.namesakes import namesake_votes
+from sitegrove.analysis.sparse import Array, Pairs, pack, run_starts, take, unpack
 
 _KEPT = 5  # candidates that go on to the second round
-_ANCESTORS = 4
-_TIDY = (0.4, 0.65)  # the agreement at which folders begin to count, and count fully
-
-
-def _others_mean(groups: Array, values: Array, prior: float = 0.1) -> Array:
-    """The mean over the rest of each row's group, drawn towards `prior` in a small one."""
-    total = np.bincount(groups, values)[groups] - values + prior
-    mean: Array = (total / np.bincount(groups)[groups]).astype(np.float32)
-    return mean
-
-
-def _mean_outside(groups: Array, parts: Array, values: Array) -> Array:
-    """The mean over the other parts of each row's group, so that no list vouches for itself."""
-    total = np.bincount(groups, values)[groups] - np.bincount(parts, values)[parts] + 0.3
-    mean: Array = total / (np.bincount(groups)[groups] - np.bincount(parts)[parts] + 1)
-    return mean.astype(np.float32)
+_ANCESTORS = 4  # of the previous page, which may be the parent in a reading order
+_PLACES = 3  # in a list of labels: the first, the second, and any later one
+_ABSTAINING = 0.3  # votes that go to no page, so that one neighbour proves little
+_HOUSED = 0.5  # from here a page has a home by its links, against which names can be checked
+_PRESUMED_MISSES = 5  # before names are trusted
+_NESTED_IN_BOOKS = 1 / 3  # the share of nested pages from which a site is wholly like a book
 
 
 class Context:
@@ -39,16 +25,15 @@ class Context:
     def __init__(self, site: Site, chances: Pairs) -> None:
         self.site, self.chances = site, chances
         ties, size = site.ties, site.size
-        self.best = chances.best(size)
-        self.sure = chances.get(np.arange(size), self.best)
-        self.children = np.bincount(unpack(chances.keys)[1], chances.values, size)
+        first = FirstTree(chances, size)
+        self.best, self.sure, self.children = first.best, first.sure, first.children
         downward = chances.get(ties.target, ties.source)
         upward = chances.get(ties.source, ties.target)
-        self.down_slot = _mean_outside(ties.slot, ties.list, downward)
-        self.down_list = _others_mean(ties.list, downward)
+        self.down_slot = mean_outside(ties.slot, ties.list, downward)
+        self.down_list = others_mean(ties.list, downward)
         self.slot_parents = np.sqrt(self.down_slot)
-        self.up_slot = _others_mean(ties.slot, upward)
-        self.up_place = _others_mean(ties.slot * 3 + ties.place.clip(max=2), upward)
+        self.up_slot = others_mean(ties.slot, upward)
+        self.up_place = others_mean(ties.slot * _PLACES + ties.place.clip(max=_PLACES - 1), upward)
         self.best_down = self._best_slot(ties.target, ties.source, self.down_slot)
         self.best_up = self._best_slot(ties.source, ties.target, self.up_place)
 
@@ -60,107 +45,57 @@ class Context:
         self.in_folder = Pairs.summed(site.folder[pages], self.best[pages], self.sure[pages])
         mates = self._folder_vote(pages, self.best[pages])
         self.folders_agree = float(mates.mean()) * (1 - site.folder_sizes.max() / len(pages))
-        inner = pages[
-            (site.folder_parent[pages] != site.top[pages])
-            & (site.folder_parent[pages] != site.root)
-        ]
-        holder = site.folder_parent[inner]
-        agreed = chances.get(inner, holder)
-        self.folder_trust = float(agreed.sum() + 1.5) / (len(inner) + 2)
-        self.folders_used = float(np.interp(len(inner) / len(pages), (0.2, 0.6), (0, 1)))
-        self.holder_trust = np.zeros(size)
-        self.holder_trust[inner] = _others_mean(holder, agreed, self.folder_trust)
-        self._read_folders(inner, holder)
-        self.namesakes = self._name_votes()
-        homely = ~(site.archive | site.sweeping)
-        listed, lister = unpack(ties.down.keys)
-        # How well each page is listed by one that is a parent of other pages too.
-        self.housed = np.zeros(size)
-        fit = self.down_list[ties.down_rows(listed, lister)] * homely[lister]
-        np.maximum.at(self.housed, listed, fit)
-        for pairs in (site.nested, self.best_up):
-            np.maximum.at(
-                self.housed, unpack(pairs.keys)[0], pairs.values * homely[unpack(pairs.keys)[1]]
-            )
-        self.is_swept = np.zeros(size, np.bool_)
-        self.is_swept[unpack(ties.swept.keys)[0][site.sweeping[unpack(ties.swept.keys)[1]]]] = True
         self.peers_head = np.zeros(size)
-        self.peers_head[pages] = _others_mean(
-            self.best[pages], self.children[pages].clip(max=2) / 2, 0.5
-        )
-        self.trust = {
-            "nesting": self._trust(site.nested.top(1)),
-            "heading": self._trust(site.headed.top(1)),
-            "name": self._trust(site.names.contained.top(1)),
-        }
+        heads = self.children[pages].clip(max=2) / 2
+        self.peers_head[pages] = others_mean(self.best[pages], heads, prior=0.5)
+
+        self.outsider = self._outsiders()
+        self.slot_owners = Pairs.summed(ties.slot, ties.source, downward).shares(_ABSTAINING)
+        self.namesakes, housed = namesake_votes(site, first, self.outsider), self._housed()
         named = self.namesakes.best(size)
-        checked = (named >= 0) & (self.housed > 0.5)
-        self.trust["namesakes"] = float((named == self.best)[checked].sum() / (checked.sum() + 5))
+        is_item = (self.children < 1) & ~(site.archive | site.sweeping | site.category)
+        self.homeless = (1 - housed) * (ties.swept_slot >= 0) * is_item
+        checked = (named >= 0) & (housed > _HOUSED)
+        self.trust = {
+            "nesting": self._trust(site.nested),
+            "heading": self._trust(site.headed),
+            "name": self._trust(site.names.contained),
+            "namesakes": rate((named == self.best)[checked], cases=_PRESUMED_MISSES),
+        }
         chained = pages[ties.sequence.previous[pages] >= 0]
-        follows = self._after_previous(chained, self.best[chained]) > 0
-        self.chain_trust = float(follows.sum() / (len(chained) + 2))
+        self.chain_trust = rate(self._after_previous(chained, self.best[chained]))
         # A book's reading order and nested contents say more of its shape than its folders do.
-        self.bookish = self.chain_trust * min(1, 3 * len(site.nested.top(1)) / len(pages))
+        nested = min(1, len(site.nested.top(1)) / len(pages) / _NESTED_IN_BOOKS)
+        self.folders = Folders(site, first, bookish=self.chain_trust * nested)
 
-    def _read_folders(self, inner: Array, holder: Array) -> None:
+    def _outsiders(self) -> Array:
+        """How far each link borrows the slot of the menu's categories, from outside them.
+
+        A gift guide shows products as the shelves do. A shelf that the menu lacks does so too,
+        but it lies under a page that has the same slot.
+        """
+        ties = self.site.ties
+        in_menu = self.site.is_in_menu[ties.source]
+        is_under = np.zeros(len(in_menu), np.bool_)
+        for above in self._line_above(ties.source)[1:]:
+            is_under |= ties.has_slot(above, ties.slot) & (above != self.site.top[ties.source])
+        is_home = ties.source == self.site.editions.home[ties.source]
+        outsider: Array = ties.slot_mean(in_menu) * ~(in_menu | is_under | is_home)
+        return outsider
+
+    def _housed(self) -> Array:
+        """How well each page is tied to one that does not cut across the site."""
         site, ties = self.site, self.site.ties
-        self.held = np.bincount(holder, minlength=site.size)
-        # Folders that a site fills evenly, each with a page of its own, are its sections.
-        outer = np.bincount(site.folder_parent[holder], minlength=site.size)
-        is_holder = self.held > 0
-        fellows = np.bincount(
-            site.folder_parent[is_holder & (site.folder_parent >= 0)], minlength=site.size
-        )
-        spread = 1 - self.held[holder] / outer[site.folder_parent[holder]]
-        self.parted = np.zeros(site.size)
-        self.parted[inner] = (
-            np.sqrt(spread) * (fellows[site.folder_parent[holder]] > 2) * ~site.archive[holder]
-        )
-        plainly = take(ties.ordinary, ties.down_rows(inner, holder)) > 0.3
-        self.folders_list = float(plainly.sum() / (len(inner) + 2))
-        # Pages under a page of their folder that holds no folder itself show a finer structure.
-        best = self.best[inner]
-        finer = (site.folder_parent[best] == holder) & (self.held[best] == 0)
-        self.coarse = float((finer * self.sure[inner]).sum() / (len(inner) + 2))
+        fit = self.down_list * (1 - self.outsider)
+        listed = Pairs(ties.down.keys, fit[ties.down_rows(*unpack(ties.down.keys))])
+        housed = np.zeros(site.size)
+        for pairs in (listed, site.nested, self.best_up):
+            page, other = unpack(pairs.keys)
+            np.maximum.at(housed, page, pairs.values * ~(site.archive | site.sweeping)[other])
+        return housed
 
-    def _name_votes(self) -> Pairs:
-        """Where the pages hang that share words with each page's name."""
-        site, best = self.site, self.best
-        is_voter = (best >= 0) & (best != site.top) & ~(site.archive | site.sweeping)[best]
-        vote = self.sure * is_voter * (self.children[best] > 2)
-        page, place = np.nonzero(site.names.cues)
-        cue = site.names.cues[page, place]
-        voting = vote[page] > 0
-        # A listing's own name votes for it too: "Coats" for what is or starts with a coat.
-        is_head = (
-            (self.children > 2)
-            & ~(site.archive | site.sweeping)
-            & (site.editions.home != np.arange(site.size))
-        )
-        own = is_head[page] & (cue <= site.names.lead_offset)
-        votes = Pairs.summed(
-            np.r_[cue[voting], cue[own], cue[own] + site.names.lead_offset],
-            np.r_[best[page[voting]], page[own], page[own]],
-            np.r_[vote[page[voting]], np.full(2 * own.sum(), 2.0)],
-        )
-        cues = 2 * site.names.lead_offset + 1
-        others = np.bincount(unpack(votes.keys)[0], votes.values, cues)[cue] - vote[page]
-        rows = []
-        for rank in range(2):
-            parent = votes.best(cues, rank)[cue]
-            share = (votes.get(cue, parent) - vote[page] * (best[page] == parent)) / (others + 0.5)
-            kept = (parent >= 0) & (parent != page) & (share > 0.05)
-            rows.append(
-                (
-                    page[kept],
-                    parent[kept],
-                    share[kept] ** 3 * np.where(cue[kept] > site.names.lead_offset, 3, 1),
-                )
-            )
-        return Pairs.summed(*map(np.concatenate, zip(*rows, strict=True))).shares(0.05)
-
-    def _trust(self, keys: Array) -> float:
-        return float(self.chances.get(*unpack(keys)).sum() / (len(keys) + 2))
+    def _trust(self, evidence: Pairs) -> float:
+        return rate(self.chances.get(*unpack(evidence.top(1))))
 
     @staticmethod
     def _best_slot(child: Array, parent: Array, trust: Array) -> Pairs:
@@ -171,11 +106,13 @@ class Context:
 
     def _votes(self, one: Array, other: Array, slot: Array) -> Pairs:
         """Where each page's partners hang, weighted by how often that slot pairs siblings."""
-        weight = _others_mean(slot, self.best[one] == self.best[other]) ** 2
+        weight = others_mean(slot, self.best[one] == self.best[other]) ** 2
         page, partner, weight = np.r_[one, other], np.r_[other, one], np.r_[weight, weight]
         placed = (self.best[partner] >= 0) & (self.best[partner] != page)
         page, partner, weight = page[placed], partner[placed], weight[placed]
-        return Pairs.summed(page, self.best[partner], weight * self.sure[partner]).shares(0.3)
+        return Pairs.summed(page, self.best[partner], weight * self.sure[partner]).shares(
+            _ABSTAINING
+        )
 
     def _folder_vote(self, child: Array, parent: Array) -> Array:
         folder = self.site.folder[child]
@@ -199,12 +136,14 @@ class Context:
         """The first round's best, and the parents of each page's neighbours."""
         site, pages = self.site, self.site.pages
         previous, following = site.ties.sequence.previous[pages], site.ties.sequence.next[pages]
+        owners = self.slot_owners.best(site.ties.slots)
         return site.pairs_of(
             *offered,
             self.chances.top(_KEPT),
             self.beside.top(1),
             self.around.top(1),
             self.namesakes.top(2),
+            pack(pages, take(owners, site.ties.swept_slot[pages], -1)),
             self.best_down.top(1),
             self.best_up.top(1),
             pack(pages, site.folder_parent[pages]),
@@ -218,12 +157,13 @@ class Context:
         site, chances, sequence = self.site, self.chances, self.site.ties.sequence
         columns = (
             site.describe(child, parent)
-            | self._folders(child, parent)
+            | self.folders.describe(child, parent)
             | self._levels(child, parent)
         )
         chance = chances.get(child, parent)
         down, up = site.ties.down_rows(child, parent), site.ties.up_rows(child, parent)
-        namesakes = self.namesakes.get(child, parent) * self.trust["namesakes"]
+        namesakes = self.namesakes.get(child, parent)
+        owner = self.slot_owners.get(site.ties.swept_slot[child], parent)
         return columns | {
             "first.chance": chance,
             "first.reverse": chances.get(parent, child),
@@ -231,16 +171,16 @@ class Context:
             "taught.children": scaled((self.children[parent] - chance).clip(0)),
             "taught.down_slot": self.best_down.get(child, parent),
             "taught.down_list": take(self.down_list, down),
+            "taught.outsider": take(self.outsider, down),
             "taught.up_place": self.best_up.get(child, parent),
             "taught.up_slot": take(self.up_slot, up),
             "taught.nesting": columns["nesting.share"] * self.trust["nesting"],
             "taught.heading": columns["nesting.heading"] * self.trust["heading"],
             "taught.name": columns["name.contained"] * self.trust["name"],
             "taught.peers": self.peers_head[parent] * (parent != site.top[child]),
-            "neighbours.name": namesakes,
-            "neighbours.name_alone": self.namesakes.get(child, parent)
-            * (1 - self.housed[child])
-            * self.is_swept[child],
+            "neighbours.name": namesakes * self.trust["namesakes"],
+            "neighbours.name_alone": namesakes * self.homeless[child],
+            "neighbours.kind": owner**2 * self.homeless[child],
             "neighbours.beside": self.beside.get(child, parent),
             "neighbours.around": self.around.get(child, parent),
             "neighbours.folder": self._folder_vote(child, parent) * self.folders_agree,
@@ -257,11 +197,13 @@ class Context:
         for listers in site.listers:
             rival = listers[child]
             row = ties.down_rows(child, rival)
-            skips = np.maximum(skips, self._lists_below(rival, row, parent, own_row))
-            lowest = np.maximum(lowest, self._lists_below(parent, own_row, rival, row))
+            skips = np.maximum(skips, self._lists_below(child, rival, row, parent, own_row))
+            lowest = np.maximum(lowest, self._lists_below(child, parent, own_row, rival, row))
         return {"levels.skips": skips, "levels.lowest": lowest}
 
-    def _lists_below(self, lower: Array, lower_row: Array, upper: Array, upper_row: Array) -> Array:
+    def _lists_below(
+        self, child: Array, lower: Array, lower_row: Array, upper: Array, upper_row: Array
+    ) -> Array:
         """How far two pages list the same one, and the first is a listing under the second."""
         ties = self.site.ties
         above = take(self.best, lower, -1)
@@ -269,32 +211,11 @@ class Context:
             above, upper
         )
         focus = (1 - self.site.parent_columns["hub"][lower]) ** 2
-        # Items of one list are siblings, however they link each other.
+        # Items of one list are siblings, unless one has a kind of list that the other lacks.
         is_peer = take(ties.list, ties.down_rows(lower, upper), -1) == take(
             ties.list, upper_row, -2
         )
+        is_peer &= ties.has_slot(child, take(ties.slot, lower_row, -1))
         fit = take(ties.ordinary, lower_row) * take(self.slot_parents, lower_row)
         below: Array = fit * focus * chance * (~is_peer & (upper_row >= 0))
         return below
-
-    def _folders(self, child: Array, parent: Array) -> Columns:
-        """The first round is blind to folder parents, so its agreement with them is a fair test."""
-        site = self.site
-        holder = site.folder_parent[child]
-        inner = (holder == parent) & (parent != site.top[child])
-        top = (holder == parent) & (parent == site.top[child])
-        inside = (holder != site.top[child]) & (site.folder_parent[parent] == holder)
-        across = 1 - site.holders_listed.get(parent, holder) / site.fan_out[parent].clip(1)
-        flat = np.interp(self.coarse, (0.05, 0.2), (1, 0))
-        tidy = np.interp(self.folder_trust, _TIDY, (0, 1)) * (1 - self.bookish)
-        return {
-            "folder.trusted": inner * self.holder_trust[child],
-            "folder.tidy": (inner + top * self.folders_used) * tidy,
-            "folder.parted": inner * self.parted[child] * flat,
-            "folder.parted_within": (inner | inside) * self.parted[child],
-            "folder.listing": (inner + top * self.folders_used) * self.folders_list * flat,
-            "folder.elsewhere": (holder != parent) * (self.held[parent] > 1) * self.folders_used,
-            "folder.across": across * ~(inner | inside) * self.parted[child],
-            "folder.within": inner | inside,
-            "folder.reverse": site.folder_parent[parent] == child,
-        }

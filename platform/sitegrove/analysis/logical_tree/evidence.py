@@ -19,6 +19,7 @@ EVIDENCE: dict[str, str] = {
     "folder": "the parent stands for the folder that it lies in",
     "listed": "the parent lists it",
     "name": "its name contains the parent's",
+    "namesakes": "pages with like names hang from the parent",
     "backlink": "it links to the parent",
     "sequence": "it follows the parent, or a page under it, in the reading order",
     "neighbours": "the pages beside it hang from the same parent",
@@ -26,6 +27,7 @@ EVIDENCE: dict[str, str] = {
     "default": "nothing points to a better place",
 }
 _MOST_CODES = 4
+_NAMESAKES = 0.2  # the share of a name's evidence from which it is given as a reason
 
 
 def explain_pairs(
@@ -36,7 +38,7 @@ def explain_pairs(
     stated = declared.parent[child] == parent
     listed = columns["down.item"] > 0.7
     neighbours = [
-        columns[f"neighbours.{kind}"] for kind in ("beside", "around", "previous", "next")
+        columns[f"neighbours.{kind}"] for kind in ("beside", "around", "previous", "next", "kind")
     ]
     holds = {
         "trail": stated & (declared.way[child] == Way.TRAIL),
@@ -44,9 +46,10 @@ def explain_pairs(
         "menu": stated & (declared.way[child] == Way.MENU),
         "numbering": columns["numbering"] > 0,
         "nesting": (columns["nesting.share"] >= 0.5) | (columns["nesting.heading"] >= 0.5),
-        "folder": columns["folder.trusted"] + columns["folder.tidy"] > 0.3,
+        "folder": sum(columns[f"folder.{sign}"] for sign in ("trusted", "tidy", "parted")) > 0.3,
         "listed": listed,
         "name": columns["name.contained"] > 0,
+        "namesakes": columns["neighbours.name_alone"] >= _NAMESAKES,
         "backlink": (columns["up.strength"] > 0)
         & (columns["up.step"] == 0)
         & (parent != context.site.top[child]),

@@ -69,7 +69,7 @@ class Site:
         is_root = np.arange(self.size) == self.root
         self.pages = np.flatnonzero((unit == np.arange(self.size)) & ~is_root).astype(np.int32)
         self.names = Names(capture)
-        self.archive, self.sweeping = hints.archive, hints.sweeping
+        self.archive, self.sweeping, self.category = hints.archive, hints.sweeping, hints.category
         self.ties = ties = Ties(capture, unit, self.names, hints, editions)
         self.nested, self.headed = ties.nested.shares(), ties.headed.shares(1)
         self.listers = [ties.down.best(self.size, place) for place in range(_RIVALS)]
@@ -81,7 +81,8 @@ class Site:
         self.fan_out = np.bincount(lister, minlength=self.size)
         self.fan_in = np.bincount(listed, minlength=self.size)
         self.standing = self.fan_in + ties.in_menu * self.size
-        self.height = ties.clicks - _MENU_CLICKS * (ties.in_menu > _IN_MENU) * (self.fan_out > 2)
+        self.is_in_menu = ties.in_menu > _IN_MENU
+        self.height = ties.clicks - _MENU_CLICKS * self.is_in_menu * (self.fan_out > 2)
         self.members = np.bincount(lister, self.listed.values, self.size)
         on_roll = hints.roll[lister] & hints.facet[listed] & ~hints.roll[listed]
         roll = Pairs(ties.down.keys[on_roll], ties.down.values[on_roll]).best(self.size)
@@ -266,16 +267,13 @@ class Site:
             below = np.maximum(below, strength * under * ~is_peer * (own_row >= 0))
             beside = np.maximum(beside, strength * is_peer * focus)
             wider = np.maximum(wider, span * take(self.down_columns["slot_lists"], row))
-            # A category and its subcategory show the same item in the same slot.
-            alike = (take(ties.slot, own_row, -1) == take(ties.slot, row, -2)) * (
-                strength > _LISTED
-            )
-            refines = np.maximum(
-                refines, alike * (under > _LISTED) * (over <= _LISTED) * ~is_peer * (span < 0)
-            )
-            refined = np.maximum(
-                refined, alike * (over > _LISTED) * (under <= _LISTED) * ~is_own_peer * (span > 0)
-            )
+            # A category and its subcategory show the same item in a slot that the item lacks.
+            slot = take(ties.slot, own_row, -1)
+            alike = (slot == take(ties.slot, row, -2)) & (strength > _LISTED)
+            is_akin = ties.has_slot(child, slot)
+            is_under, is_over = under > _LISTED, over > _LISTED
+            refines[alike & is_under & ~is_over & ~(is_peer & is_akin) & (span < 0)] = 1
+            refined[alike & is_over & ~is_under & ~(is_own_peer & is_akin) & (span > 0)] = 1
         return {
             "rivals.refines": refines,
             "rivals.refined": refined,

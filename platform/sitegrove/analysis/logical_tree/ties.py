@@ -45,6 +45,7 @@ _IN_PROSE = 0.4  # stands in running text
 _STEP = 0.05  # leads to the previous or the next page
 _INTO_PAGE = 0.4  # points into its target
 _NESTED = 0.15  # stands under another entry, which is the likelier parent
+_IN_FOOTER = 0.3  # stands in a footer
 _ALONE = 0.6  # is the only one in its list
 _FIXED = 0.5  # is the same wherever its slot is
 _TO_FACET = 0.01  # leads to a tag or an author, from another page than the list of them all
@@ -110,6 +111,7 @@ class Ties:
         self.clicks = click_depths(self.size, capture.root, *unpack(paths))
         self.clicks[self.clicks < 0] = self.clicks.max() + 1
         slot = _number(pack(rows["depth"][kept], rows["slot"][kept]))
+        self.slots = int(slot.max(initial=-1)) + 1
         home = editions.home[source[kept]]
         own_slot = _number(pack(home, slot)) if editions.tags else slot  # each has its own menu
         repeats, constancy = _repetition(rows["source"][kept], own_slot, target[kept])
@@ -120,8 +122,14 @@ class Ties:
         telling |= rows["marks"][kept] & Mark.CURRENT > 0
         # Site maps, tags and "All products" list what has its home elsewhere, if it has one.
         across = (hints.archive | hints.sweeping)[source[kept]] & ~hints.roll[source[kept]]
-        swept = kept[telling & across & (constancy < _MENU_CONSTANCY)]
+        is_swept = telling & across & (constancy < _MENU_CONSTANCY)
+        swept = kept[is_swept]
         self.swept = Pairs.summed(target[swept], source[swept])
+        in_all = hints.sweeping[source[swept]]
+        # For each page, the slot in which "All products" or an archive shows it, or -1.
+        self.swept_slot = Pairs.summed(target[swept[in_all]], slot[is_swept][in_all]).best(
+            self.size
+        )
         telling &= ~across
         kept, slot, constancy = kept[telling], slot[telling], constancy[telling]
 
@@ -138,6 +146,7 @@ class Ties:
         self.match, self.constancy, self.is_nested = match[best], constancy[best], is_nested[best]
         self.marks = rows["marks"][kept]
         self.aside = rows["region"][kept] != Region.CONTENT
+        self.in_footer = rows["region"][kept] == Region.FOOTER
         self.is_step = (steps[kept] == Turn.NEXT) | (steps[kept] == Turn.PREVIOUS)
         self.is_headed = headed[kept]
         self._measure_lists(hints)
@@ -152,6 +161,7 @@ class Ties:
         self.ordinary = (
             plain
             * np.where(self.has(Mark.FRAGMENT), _INTO_PAGE, 1)
+            * np.where(self.in_footer, _IN_FOOTER, 1)
             * np.where(self.is_nested, _NESTED, 1)
             * np.where(self.fan_out > 1, 1, _ALONE)
             * np.where(self.constancy > _FIXED_CONSTANCY, _FIXED, 1)
@@ -168,10 +178,15 @@ class Ties:
         ).astype(np.float32)
         self.down, self._down_rows = _strongest(self.target, self.source, self.listing)
         self.up, self._up_rows = _strongest(self.source, self.target, self.labelling)
+        self._lists = Pairs.summed(self.source[self.place == 0], self.slot[self.place == 0])
         self.returned = self.down.find(self.source, self.target) >= 0
 
     def has(self, mark: int) -> Array:
         flags: Array = self.marks & mark > 0
+        return flags
+
+    def has_slot(self, page: Array, slot: Array) -> Array:
+        flags: Array = self._lists.find(page, slot) >= 0
         return flags
 
     def down_rows(self, child: Array, parent: Array) -> Array:

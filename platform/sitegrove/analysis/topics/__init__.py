@@ -13,7 +13,7 @@ from sitegrove.analysis.topics.from_links import (
     tree_evidence,
 )
 from sitegrove.analysis.topics.from_trails import trail_evidence
-from sitegrove.analysis.topics.repair import repair
+from sitegrove.analysis.topics.repair import Repair, repair
 from sitegrove.analysis.trees import top_down
 from sitegrove.results.arrays import Ints
 from sitegrove.results.structure import LogicalTree, Role
@@ -35,17 +35,23 @@ def induce_forest(
     listings.update(page for page, role in enumerate(roles) if role is Role.CENTER)
     sources = [trail_evidence(capture, trails, keys, listings)]
     placed = {page for page, key in sources[0].filed if key != keys[capture.root]}
+    ranked = [sources[0].structure]
     if len(placed) < _ENOUGH_TRAILS * len(keys):
         maps = find_site_maps(capture)
         sources += [site_map_evidence(capture, keys, maps), menu_evidence(capture, keys)]
         known = {key for source in sources for key in source.structure.topics}
         known.update(keys[page] for page in listings)
-        sources.append(tree_evidence(capture, tree.parent, keys, known, maps))
-    return _assemble(capture, sources, keys, tree.parent)
+        by_tree, likely = tree_evidence(capture, tree, keys, known, maps)
+        sources.append(by_tree)
+        # The tree has weighed the menus and the site map against all else, so its word is better.
+        ranked += [likely, *(source.structure for source in sources[1:])]
+    return _assemble(capture, sources, repair(*ranked), keys, tree)
 
 
-def _assemble(capture: Capture, sources: list[Evidence], keys: list[str], parent: Ints) -> Forest:
-    parents, lost = repair(*(source.structure for source in sources))
+def _assemble(
+    capture: Capture, sources: list[Evidence], repaired: Repair, keys: list[str], tree: LogicalTree
+) -> Forest:
+    parents, lost = repaired
     children: defaultdict[str | None, list[str]] = defaultdict(list)
     for key in sorted({key for source in sources for key in source.structure.topics}):
         children[parents.get(key)].append(key)
@@ -54,19 +60,26 @@ def _assemble(capture: Capture, sources: list[Evidence], keys: list[str], parent
         order.extend(children[key])
     numbers = {key: number for number, key in enumerate(order)}
 
-    topics = tuple(_topic(key, parents.get(key), numbers, sources, capture) for key in order)
+    topics = tuple(
+        _topic(key, parents.get(key), numbers, sources, capture, tree.names) for key in order
+    )
     overruled = sorted(
         (numbers[child], numbers[above], support, reason)
         for (above, child), reason in lost.items()
         if (support := sources[0].structure.pairs[above, child])
     )
     filed = {(page, numbers[key]) for source in sources for page, key in source.filed}
-    filed.update(_file_by_tree({page for page, _ in filed}, keys, numbers, parent))
+    filed.update(_file_by_tree({page for page, _ in filed}, keys, numbers, tree.parent))
     return Forest(topics, tuple(sorted(filed)), tuple(Overruled(*row) for row in overruled))
 
 
 def _topic(
-    key: str, above: str | None, numbers: dict[str, int], sources: list[Evidence], capture: Capture
+    key: str,
+    above: str | None,
+    numbers: dict[str, int],
+    sources: list[Evidence],
+    capture: Capture,
+    page_names: Sequence[str],
 ) -> Topic:
     source = next(source for source in sources if key in source.structure.topics)
     votes = next((s.names[key] for s in sources if any(s.names.get(key, ()))), Counter[str]())
@@ -75,7 +88,7 @@ def _topic(
     page = capture.find(url)
     if not names and page is not None:
         head = capture.pages[page].head
-        names = [head.heading or head.title]
+        names = [page_names[page] if page_names else head.heading or head.title]
     if above is None:
         support = source.structure.topics[key]
     else:

@@ -7,21 +7,27 @@ from collections.abc import Container
 import numpy as np
 
 from sitegrove.analysis.topics.evidence import Evidence
-from sitegrove.results.arrays import Flags, Ints
+from sitegrove.analysis.topics.repair import Structure
+from sitegrove.results.arrays import Flags
+from sitegrove.results.structure import LogicalTree
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.records import Mark, Region
 from sitegrove_loaders.words.site_maps import SITE_MAP
 
 _MENU_SHARE = 0.3  # of the site's pages, on which an entry must stand
+_EVEN_CHANCE = 0.5
 
 
 def tree_evidence(
-    capture: Capture, parent: Ints, keys: list[str], topics: Container[str], maps: list[int]
-) -> Evidence:
-    """The pages with children, and the further `topics`, each under its parent in the tree."""
-    evidence = Evidence("tree")
+    capture: Capture, tree: LogicalTree, keys: list[str], topics: Container[str], maps: list[int]
+) -> tuple[Evidence, Structure]:
+    """The pages with children, and the further `topics`, each under its parent in the tree.
+
+    Also those of its pairs that are more likely right than not.
+    """
+    evidence, likely = Evidence("tree"), Structure()
     # A site map lists everything, so a page that only it links to belongs to no section.
-    parents = np.where(np.isin(parent, maps), capture.root, parent).tolist()
+    parents = np.where(np.isin(tree.parent, maps), capture.root, tree.parent).tolist()
     heads = {
         keys[above] for n, above in enumerate(parents) if above >= 0 and keys[above] != keys[n]
     }
@@ -31,7 +37,9 @@ def tree_evidence(
             evidence.structure.topics[key] += 1
             if above >= 0 and keys[above] != key:
                 evidence.structure.add_path((keys[above], key))
-    return evidence
+                if tree.confidence[page] > _EVEN_CHANCE:
+                    likely.add_path((keys[above], key))
+    return evidence, likely
 
 
 def menu_evidence(capture: Capture, keys: list[str]) -> Evidence:
