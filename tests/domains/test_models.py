@@ -76,6 +76,17 @@ def test_a_short_text_is_less_sure_than_a_long_one(default):
     assert 0 < short < long
 
 
+def test_a_sites_other_pages_settle_a_doubtful_text_but_give_none_a_subject(default):
+    clear = "The Qorvex Zulmat: a silk dress and a lace blouse, with skirt and sleeves."
+    other = "The judge and the jury heard the lawyer at the trial in court."
+    texts = ["The Qorvex Zulmat is a digital watch for you.", "It is the Qorvex Zulmat, as it was."]
+    texts += [clear, other, other] * 5
+    alone, in_site = (default.score(texts, ["en"] * 17, one_site) for one_site in (False, True))
+    fashion = default.card.domains.index("fashion")
+    assert alone[0].argmax() != fashion == in_site[0].argmax()
+    assert not in_site[1].any()
+
+
 def test_a_lexicon_finds_other_forms_and_the_parts_of_compounds():
     table = Table(["apfel", "kuch"], np.ones(2), np.eye(2))
     words = ["kuchen", "äpfel", "apfelsaft", "winterapfel", "küchenuhr"]

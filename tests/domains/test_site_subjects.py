@@ -121,7 +121,8 @@ def test_a_long_clear_article_keeps_its_subject_and_a_short_one_follows_its_sect
 
 @pytest.mark.parametrize(("name", "domain"), [("health", "medicine"), ("recipes", "food")])
 def test_the_name_of_a_section_settles_what_its_pages_leave_open(name, domain):
-    text = "The doctor tells patients with diabetes to cook soup and eat salad, in note {n}."
+    text = "As we said here before, the doctor tells patients with diabetes to cook soup and eat "
+    text += "salad, in note {n}."
     _, _, subjects = subjects_of(portal({name: text, "kicks": TEXTS["kicks"]}))
     assert {found.domain for found in subjects.subsites} == {domain, "sport"}
 
@@ -133,11 +134,45 @@ def test_a_title_speaks_for_a_page_whose_text_does_not():
 
 
 def test_a_site_with_a_leading_subject_and_channels_on_others_is_a_portal():
-    texts = {name: f"{name}. {TEXTS['kicks']}" for name in ("a", "b", "c", "d")}
+    texts = {
+        "a": TEXTS["kicks"],
+        "b": "The tennis champion won match {n} of the tournament in two sets, and her coach said "
+        "that she will play for a medal at the Olympics.",
+        "c": "The basketball team lost playoff game {n} of the season, though its players scored "
+        "forty points in the last quarter before the fans.",
+        "d": "The athletes ran race {n} of the championship in the stadium, where a sprinter won "
+        "the gold medal and broke the record of her coach.",
+    }
     _, _, subjects = subjects_of(portal(texts | {"e": TEXTS["pots"], "f": COURT + "{n}"}))
     assert subjects.verdict.ratio > 2
     assert subjects.verdict.kind == "mixed"
     assert {found.domain for found in subjects.subsites} == {"sport", "food", "law"}
+
+
+def shop(titles):
+    pages = {f"/{n}": html(title, body=f"<p>{text}</p>") for n, (title, text) in enumerate(titles)}
+    return {"/": html("Shop", *pages), **pages}
+
+
+HELMETS = [
+    (f"Zeus {part}", f"A motorcycle helmet by Zeus with a {part} {colour} visor, for the rider.")
+    for part in ("wide", "narrow", "round", "flat")
+    for colour in ("red", "green", "blue")
+]
+
+
+def test_a_brand_does_not_give_its_dictionary_meaning():
+    bare = ("Zeus", "Here is the new Zeus, and there is no other like the Zeus that we have.")
+    for others, is_religion in (([], True), (HELMETS, False)):
+        capture, _, subjects = subjects_of(shop([bare, *others]))
+        own = subjects.own[capture.find("http://site.test/0")]
+        assert (top(subjects, own) == "religion") == is_religion
+
+
+def test_a_short_page_is_read_with_its_description():
+    head = '<meta name="description" content="A silk blouse with lace sleeves, for the evening.">'
+    capture, _, subjects = subjects_of({"/": html("Mira 38", body="<p>In stock.</p>", head=head)})
+    assert top(subjects, subjects.own[capture.root]) == "fashion"
 
 
 def test_a_site_without_text_is_unknown():

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitegrove.analysis.subjects.accumulation import Votes, accumulate
+from sitegrove.analysis.subjects.accumulation import Votes, accumulate_pages, accumulate_sections
 from sitegrove.analysis.subjects.diffusion import diffuse
 from sitegrove.analysis.subjects.split import Heading, split
 from sitegrove.analysis.verdict import judge
@@ -59,12 +59,10 @@ def line_of(parent, page):
     return [] if page < 0 else [page, *line_of(parent, parent[page])]
 
 
-def accumulated(parent, merged, weight, read=None, least_coverage=0, groups=None):
-    tree = SimpleNamespace(parent=np.array(parent, np.int32), groups=groups or {})
-    keys = dict.fromkeys((parent[page], names) for page, names in tree.groups.items())
-    sections = Sections(tuple(Section(page, "", 0, 0, names) for page, names in keys), None)
+def accumulated(parent, merged, weight, read=None, least_coverage=0):
     read = np.ones(len(parent), bool) if read is None else np.array(read)
-    return accumulate(tree, sections, Votes(floats(merged), floats(weight), read, least_coverage))
+    votes = Votes(floats(merged), floats(weight), read, least_coverage)
+    return accumulate_pages(SimpleNamespace(parent=np.array(parent, np.int32)), votes)
 
 
 def plain_diffusion(own, around, links, passes, held, settings):
@@ -130,28 +128,44 @@ def test_sub_sites_are_the_highest_single_subtrees_of_enough_size(
     settings = Settings(split_depth=depth, subsite_pages=pages, subsite_words=60, clear_share=0)
     tree, backs = accumulated(parent, merged, weight), floats(merged).argmax(axis=1)
     under = [tuple(p for p in range(PAGES) if top in line_of(parent, p)) for top in range(PAGES)]
-    single = [
-        judge(scores, DOMAINS, settings).kind == "single"
-        and sum(backs[page] == scores.argmax() for page in members) >= min(3, pages)
-        for scores, members in zip(tree.scores, under, strict=True)
-    ]
+    total = [sum(weight[page] for page in members) for members in under]
+    large = [len(under[top]) >= pages and total[top] >= 60 for top in range(PAGES)]
+    domain = [judge(scores, DOMAINS, settings).domain for scores in tree.scores]
+
+    def is_single(top):
+        parts = [n for n in range(PAGES) if parent[n] == top and large[n] and domain[n]]
+        others = sum(total[n] for n in parts if domain[n] != domain[top])
+        backing = sum(backs[page] == tree.scores[top].argmax() for page in under[top])
+        return domain[top] and backing >= min(3, pages) and others < 0.2 * total[top]
+
+    single = list(map(is_single, range(PAGES)))
     expected = {}
     for top in range(PAGES):
         line = line_of(parent, top)
-        large = len(under[top]) >= pages and sum(weight[page] for page in under[top]) >= 60
         highest = single[top] and not any(single[page] for page in line[1:-1])
-        if large and highest and 1 <= len(line) - 1 <= depth:
+        if large[top] and highest and 1 <= len(line) - 1 <= depth:
             expected[top] = under[top]
     assert {s.root: s.pages for s in split(tree, {}, backs, DOMAINS, settings)} == expected
 
 
 def test_a_section_without_a_page_can_be_a_sub_site():
     merged = [[0, 0, 0], *[[0.25, 0.75, 0]] * 5, *[[0, 0, 1]] * 5]
-    groups = dict.fromkeys(range(1, 6), ("Ball",))
-    tree = accumulated([-1, *[0] * 10], merged, [100] * 11, groups=groups)
-    (found,) = split(tree, {0: Heading("Ball")}, floats(merged).argmax(axis=1), DOMAINS, Settings())
+    listed = Section(0, "Home", -1, 11), Section(0, "Ball", 0, 5, ("Ball",))
+    sections = Sections(listed, np.array([0, *[1] * 5, *[0] * 5]))
+    tree = accumulate_sections(sections, Votes(floats(merged), floats([100] * 11), np.ones(11), 0))
+    (found,) = split(tree, {1: Heading("Ball")}, floats(merged).argmax(axis=1), DOMAINS, Settings())
     assert (found.title, found.domain, found.second) == ("Ball", "sport", "law")
     assert (found.root, found.pages) == (1, (1, 2, 3, 4, 5))
+
+
+@pytest.mark.parametrize(("named", "roots"), [(-1, {2, 3}), (1, {1})])
+def test_the_split_goes_below_a_channel_with_a_part_on_another_subject(named, roots):
+    merged = [[0, 0, 0], [0, 0, 0], [0, 1, 0], [1, 0, 0]]
+    tree = accumulated([-1, 0, 1, 1], merged, [0, 0, 900, 300])
+    settings, headings = Settings(subsite_pages=1), {1: Heading("Channel", named)}
+    assert {
+        s.root for s in split(tree, headings, np.array([-1, -1, 1, 0]), DOMAINS, settings)
+    } == roots
 
 
 @pytest.mark.parametrize(

@@ -34,3 +34,10 @@ def test_a_short_page_follows_the_pages_that_declare_the_same():
     found = settle_languages([guess_language(*page) for page in pages[:4] + pages[5:]])
     assert found == ["es", "es", "es", "es", "es", "fr"]
     assert settle_languages([guess_language(*page) for page in pages])[4] == "en"
+
+
+def test_a_page_that_only_names_a_product_goes_by_its_title():
+    site = [guess_language(INDONESIAN, "en")] * 3 + [guess_language(ENGLISH, "en")] * 3
+    names = "Jual helm murah untuk perjalanan jauh, dengan harga dan ulasan"
+    pages = [guess_language("Full Face Black and White", "en", title) for title in ("", names)]
+    assert settle_languages(pages + site)[:2] == ["en", "id"]

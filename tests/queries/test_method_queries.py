@@ -1,20 +1,27 @@
 """The method, worked in Cypher, gives what the analysis stored."""
 
+import random
 import uuid
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from sitegrove.analysis.run import analyze_capture
 from sitegrove.api.analyze import analyze
 from sitegrove.api.query import query
-from sitegrove.settings import Settings
-from sitegrove_cypher.library import named_query
 from sitegrove_loaders.kinds import Kind
+from sketch import capture_of, html
 
 PORTAL = Path(__file__).parents[2] / "examples" / "portal"
+WORDS = (
+    "striker goalkeeper penalty league stadium coach and of with",
+    "onions garlic butter flour sauce oven and of with",
+    "judge court jury trial lawyer prison and of with",
+    "doctor patients soup salad vitamin diet and of with",
+)
 
 
 @pytest.fixture(scope="module")
@@ -70,16 +77,57 @@ def test_scores_accumulate_as_stored_under_any_page(site, stored):
         assert {row["domain"]: row["score"] for row in rows} == pytest.approx(expected, abs=1e-4)
 
 
-def test_the_splits_defaults_are_the_settings():
-    defaults = named_query("split").defaults
-    assert defaults == {name: getattr(Settings(), name) for name in defaults}
+@pytest.fixture(scope="module", params=["example", "channels"])
+def portal(request, stored, publish):
+    """The example, and a site with a mixed channel, a catch-all, corrections and own settings."""
+    if request.param == "example":
+        return stored
+    corrections = "subject /life/kicks/1.html law\nsubject /health/2.html food\n"
+    name = f"test-channels-{uuid.uuid4().hex[:8]}"
+    return publish(name, capture_of(channels()), corrections, merge_share=0.6, subsite_words=150)
+
+
+def channels():
+    draw, pages = random.Random(1), {"/": html("Home", "/life/", "/featured/", "/health/")}
+    sizes = {"life/kicks": 12, "life/pots": 5, "featured": 6, "health": 6}
+    pages["/life/"] = html("Life", "/life/kicks/", "/life/pots/")
+    articles = {folder: [f"/{folder}/{n}.html" for n in range(n)] for folder, n in sizes.items()}
+    for (folder, own), words in zip(articles.items(), WORDS, strict=True):
+        pages[f"/{folder}/"] = html(folder.rpartition("/")[2].title(), *own)
+        for path in own:
+            pool = [*words.split() * 3, *draw.choice(WORDS).split()]
+            text = " ".join(f"the {word}" for word in draw.choices(pool, k=draw.randrange(15, 90)))
+            links = draw.sample([p for paths in articles.values() for p in paths], 2)
+            pages[path] = html(f"Item {len(pages)}", "/", *links, body=f"<p>{text}</p>")
+    return pages
+
+
+def analysed(portal, changes):
+    settings, analysis = replace(portal.analysis.settings, **changes), portal.analysis
+    return analyze_capture(portal.capture, settings, analysis.corrections, analysis.stages).subjects
+
+
+@pytest.mark.parametrize(
+    "weights",
+    [
+        {},
+        {"merge_share": 0.9, "section_weight": 0.5, "crosswise_weight": 0, "upward_weight": 3},
+        {"template_weight": 0.5, "page_share": 0.6},
+    ],
+    ids=str,
+)
+def test_diffusion_is_that_of_an_analysis_with_the_same_weights(portal, weights):
+    rows = query("diffusion", site=portal.site, parameters=weights)
+    assert [row["url"] for row in rows] == [page.url for page in portal.capture.pages]
+    found = np.array([row["scores"] for row in rows])
+    assert found == pytest.approx(analysed(portal, weights).merged, abs=1e-4)
 
 
 @pytest.mark.parametrize(
     "thresholds",
     [
         {},
-        {"verdict_ratio": 1.0},
+        {"verdict_ratio": 1.0, "verdict_share": 0.0},
         {"verdict_ratio": 6.0, "subsite_pages": 1, "subsite_words": 0},
         {"subsite_pages": 10},
         {"subsite_words": 700},
@@ -88,12 +136,11 @@ def test_the_splits_defaults_are_the_settings():
     ],
     ids=str,
 )
-def test_the_split_is_that_of_an_analysis_with_the_same_thresholds(site, stored, thresholds):
-    analysis = analyze_capture(stored.capture, replace(stored.analysis.settings, **thresholds))
-    subsites = analysis.subjects.subsites
+def test_the_split_is_that_of_an_analysis_with_the_same_thresholds(portal, thresholds):
+    subsites = analysed(portal, thresholds).subsites
     assert subsites or thresholds
-    rows = query("split", site=site, parameters=thresholds)
+    rows = query("split", site=portal.site, parameters=thresholds)
     assert [(row["root"], row["domain"], row["pages"], row["ratio"]) for row in rows] == [
-        (stored.capture.pages[s.root].url, s.domain, len(s.pages), pytest.approx(s.ratio, rel=0.01))
+        (portal.capture.pages[s.root].url, s.domain, len(s.pages), pytest.approx(s.ratio, rel=0.01))
         for s in subsites
     ]

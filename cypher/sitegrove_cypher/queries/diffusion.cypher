@@ -28,10 +28,12 @@ CALL (snapshot, domains, section) {
   WITH sum(weight) AS whole,
     collect(CASE WHEN any(score IN scores WHERE score > 0) THEN [weight, scores] END) AS read
   WITH *, reduce(sum = 0.0, vote IN read | sum + vote[0]) AS covered
-  RETURN CASE WHEN covered > 0 AND covered >= snapshot.verdict_coverage * whole
-    THEN [[coalesce($section_weight, snapshot.section_weight),
-      [n IN domains | reduce(sum = 0.0, vote IN read | sum + vote[0] * vote[1][n]) / whole]]]
-    ELSE [] END AS around
+  WITH [n IN domains | CASE WHEN covered > 0 AND covered >= snapshot.verdict_coverage * whole
+    THEN reduce(sum = 0.0, vote IN read | sum + vote[0] * vote[1][n]) / whole ELSE 0.0 END] AS mean
+  WITH mean, coalesce($page_share, snapshot.page_share, 0)
+    * reduce(sum = 0.0, score IN mean | sum + score) AS least
+  RETURN CASE WHEN any(score IN mean WHERE score >= least)
+    THEN [[coalesce($section_weight, snapshot.section_weight), mean]] ELSE [] END AS around
 }
 UNWIND pages AS page
 WITH *, coalesce(page.start_scores, page.own_scores) AS own
@@ -53,8 +55,9 @@ WITH snapshot, domains, page, [n IN domains | (1 - share) * own[n] + CASE WHEN t
   THEN share * reduce(sum = 0.0, vote IN votes | sum + vote[0] * vote[1][n]) / total ELSE 0.0 END
 ] AS scores
 WITH *, reduce(top = 0, n IN domains | CASE WHEN scores[n] > scores[top] THEN n ELSE top END) AS top
-WITH *, scores[top] > 0 AND scores[top] >= coalesce($page_share, snapshot.page_share, 0)
-  * reduce(sum = 0.0, score IN scores | sum + score) AS known
+WITH *, scores[top] > 0 AND (coalesce(page.held, false) OR scores[top] >=
+  coalesce($page_share, snapshot.page_share, 0) * reduce(sum = 0.0, score IN scores | sum + score)
+) AS known
 RETURN page.url AS url, page.title AS title, page.own_domain AS own_domain,
   CASE WHEN known THEN snapshot.domains[top] END AS domain,
   CASE WHEN known THEN scores[top] END AS score, page.domain AS stored_domain,

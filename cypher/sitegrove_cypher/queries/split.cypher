@@ -11,7 +11,7 @@ WITH snapshot, coalesce($subsite_pages, snapshot.subsite_pages) AS least_pages,
   coalesce($verdict_floor, snapshot.verdict_floor) AS floor
 MATCH (section:Section {site: $site})
 USING INDEX section:Section(site)
-WHERE section.depth <= coalesce($split_depth, snapshot.split_depth)
+WHERE section.depth <= coalesce($split_depth, snapshot.split_depth) + 1
   AND (section.depth = 0 OR section.pages >= least_pages)
 WITH *, [n IN range(0, size(section.scores) - 1) WHERE section.scores[n] = section.score][0] AS n
 CALL (section, n) {
@@ -36,11 +36,19 @@ WITH snapshot, least_pages, parent, count(CASE WHEN known AND NOT single THEN 1 
 // Among mixed siblings, as in a division by place or time, a single subject may be chance.
 WITH *, mixed >= 3 AND mixed >= size(siblings) / 2.0 AS by_chance
 UNWIND siblings AS it
-WITH collect(CASE WHEN parent IS NULL THEN it END)[0] AS root, collect(CASE
-  WHEN parent IS NOT NULL AND it.single AND (it.backing >= 3 OR it.backing >= least_pages)
+WITH snapshot, least_pages, collect(it {.*, parent, by_chance}) AS judged
+WITH snapshot, least_pages, [it IN judged WHERE it.parent IS NULL][0] AS root,
+  [it IN judged WHERE it.single AND it.parent IS NOT NULL] AS singles
+// A section is mixed after all if a fifth of it lies in subsections on other subjects.
+WITH root, [it IN singles
+  WHERE it.section.depth <= coalesce($split_depth, snapshot.split_depth)
+    AND (it.backing >= 3 OR it.backing >= least_pages)
     AND (it.section.named_domain = it.section.domain OR NOT coalesce(it.section.catch_all, false)
-      AND NOT (by_chance AND it.top < coalesce(snapshot.clear_share, 0) * it.total))
-  THEN it END) AS singles
+      AND NOT (it.by_chance AND it.top < coalesce(snapshot.clear_share, 0) * it.total)
+      AND 0.2 * it.weight > reduce(sum = 0.0, below IN singles | sum + CASE
+        WHEN below.parent = it.section AND below.section.domain <> it.section.domain
+        THEN below.weight ELSE 0.0 END))
+] AS singles
 WITH root, singles, [it IN singles | it.section] AS sections
 WITH root, COLLECT {
   UNWIND singles AS it

@@ -221,7 +221,8 @@ class CaptureBuilder:
             head, body = self._pages[number].head, main.text
             is_own = descriptions[head.description] < TEMPLATE_PAGES
             texts.append(body)
-            guesses.append(guess_language(body or head.title, head.language))
+            names = f"{head.title} {head.description}"
+            guesses.append(guess_language(body or head.title, head.language, names))
             pages.append(
                 replace(
                     self._pages[number],

@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 
 from sitegrove.models.encoder import Encoder
+from sitegrove.models.site_usage import evidence_in_site, softmax
 from sitegrove.models.table import Table
 from sitegrove.models.terms import TermCounts, count_terms, count_words
 from sitegrove.results.arrays import Floats, Ints
@@ -35,7 +36,7 @@ class Card(msgspec.Struct, frozen=True, kw_only=True):
     floor: float = 0.0  # a page whose best domain weighs no more than this is unknown
     unseen_idf: float = 0.0  # how much a term that it never saw dilutes the others
     damping: float = 0.0  # how much less sure it is of a short text: see `weigh`
-    reads_names: bool = False  # a page's title and the anchors that lead to it open its text
+    reads_names: bool = False  # it reads a page with its names, and among its site's pages
     encoder: str = ""  # the sentence encoder that reads the other languages
     encoder_floor: float = 0.0
     thresholds: Thresholds | None = None  # None takes those of the method
@@ -69,12 +70,15 @@ class Model:
         kin = (code for code, read_as in _READ_AS.items() if read_as in self.lexicons)
         return sorted([*self.card.languages, *self.lexicons, *kin])
 
-    def score(self, texts: Sequence[str], languages: Sequence[str]) -> Floats:
+    def score(
+        self, texts: Sequence[str], languages: Sequence[str], one_site: bool = False
+    ) -> Floats:
         """A row for each text, of zeros if its subject is unknown.
 
-        The centroid method gives cosines, and the linear one probabilities.
+        The centroid method gives cosines, and the linear one probabilities. Texts that are of
+        `one_site` explain each other's words.
         """
-        raw, lengths = self.weigh_texts(texts, languages)
+        raw, lengths = self._weigh(texts, languages, one_site)
         scores, long_enough = self._finish(raw, self.card.floor), lengths >= MIN_TERMS
         if self.encoder is not None and self.head is not None:
             left = np.flatnonzero(long_enough & ~scores.any(axis=1))
@@ -84,7 +88,9 @@ class Model:
         scores[~long_enough] = 0
         return scores
 
-    def weigh_texts(self, texts: Sequence[str], languages: Sequence[str]) -> tuple[Floats, Ints]:
+    def _weigh(
+        self, texts: Sequence[str], languages: Sequence[str], one_site: bool
+    ) -> tuple[Floats, Ints]:
         """Each text's evidence, from the table for its language, and its number of terms."""
         card, groups = self.card, defaultdict(list)
         for number, language in enumerate(languages):
@@ -93,7 +99,10 @@ class Model:
         lengths = np.zeros(len(texts), np.int32)
         for language, numbers in groups.items():
             table, read, rows = self.look_up([texts[n] for n in numbers], language)
-            raw[numbers] = table.evidence(read, rows, card.unseen_idf, card.damping)
+            reading = table.read(read, rows, card.unseen_idf, card.damping)
+            raw[numbers] = (
+                evidence_in_site(reading, read.counts) if one_site else reading.evidence()
+            )
             lengths[numbers] = read.lengths
         return raw, lengths
 
@@ -111,7 +120,7 @@ class Model:
     def evidence(self, read: TermCounts) -> Floats:
         """What each text's terms weigh for each domain, in the model's own table."""
         rows = self.table.find(read.terms)
-        return self.table.evidence(read, rows, self.card.unseen_idf, self.card.damping)
+        return self.table.read(read, rows, self.card.unseen_idf, self.card.damping).evidence()
 
     def keywords(self, limit: int) -> dict[str, list[str]]:
         """The terms that speak most for each domain."""
@@ -127,8 +136,5 @@ class Model:
         return "" if own else _READ_AS.get(language, language)
 
     def _finish(self, raw: Floats, floor: float) -> Floats:
-        top = raw.max(axis=1, keepdims=True)
-        if self.card.method == "linear":
-            raw = np.exp(raw - top)
-            raw /= raw.sum(axis=1, keepdims=True)
-        return np.where(top > floor, raw, 0).astype(np.float32)
+        scores = softmax(raw) if self.card.method == "linear" else raw
+        return np.where(raw.max(axis=1, keepdims=True) > floor, scores, 0).astype(np.float32)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,6 +19,19 @@ TF_POWER = 0.7
 LEAST_PART = 5
 LEAST_PARTS = {"ko": 2, "ja": 3}
 COMPOUNDING = ("da", "de", "fi", "hu", "ja", "ko", "nl", "no", "sv")
+TELLING_WEIGHT = 3.5  # of a term that names a subject
+
+
+class Reading(NamedTuple):
+    """Some texts, by the terms that a table knows."""
+
+    features: csr_array  # a row for each text
+    weights: Floats  # a row for each of its columns
+
+    def evidence(self) -> Floats:
+        """What each text's terms weigh for each domain."""
+        evidence: Floats = self.features @ self.weights
+        return evidence
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,13 +52,12 @@ class Table:
             rows[missing] = self._find_part(keys[missing], least, language in COMPOUNDING)
         return rows
 
-    def evidence(self, read: TermCounts, rows: Ints, unseen_idf: float, damping: float) -> Floats:
-        """What each text's terms weigh for each domain. `rows` has the row of each term."""
+    def read(self, read: TermCounts, rows: Ints, unseen_idf: float, damping: float) -> Reading:
+        """`rows` has the row of each term."""
         known = np.flatnonzero(rows >= 0)
         idf = np.full(len(rows), unseen_idf, np.float32)
         idf[known] = self.idf[rows[known]]
-        evidence: Floats = weigh(read.counts, idf, damping)[:, known] @ self.weights[rows[known]]
-        return evidence
+        return Reading(weigh(read.counts, idf, damping)[:, known], self.weights[rows[known]])
 
     def _find_part(self, key: str, least: int, compounding: bool) -> int:
         rows = self._rows

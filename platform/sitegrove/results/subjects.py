@@ -70,6 +70,7 @@ class Subjects:
     section_scores: Floats | None = None  # the weighted mean over each section
     named: Ints | None = None  # the domain that each section's name, or one above, states; or -1
     clear: Flags | None = None  # a page's own vector leaves no doubt
+    held: Flags | None = None  # diffusion leaves the page as it is
 
 
 def top_columns(scores: Floats) -> Ints:

@@ -9,6 +9,7 @@ from functools import cache
 
 import numpy as np
 
+from sitegrove.analysis.subjects.names import favour_named, gathers_any_subject
 from sitegrove.analysis.trees import depths, subtree_sizes
 from sitegrove.analysis.verdict import judge
 from sitegrove.results import Snapshot
@@ -89,6 +90,18 @@ def subtree_scores(site: Snapshot) -> Values:
     return [scores.tobytes() if count else None for count, scores in rows]
 
 
+def start_scores(site: Snapshot) -> Values:
+    """The vector that diffusion starts from, where a correction or a name makes it another."""
+    subjects, analysis = site.analysis.subjects, site.analysis
+    if subjects.held is None or subjects.named is None:
+        return [None] * len(subjects.own)
+    named = subjects.named[analysis.sections.section]
+    start = favour_named(subjects.own, named, analysis.settings.name_weight)
+    start[subjects.held] = subjects.merged[subjects.held]
+    rows = zip(start, (start != subjects.own).any(axis=1).tolist(), strict=True)
+    return [scores.tobytes() if differs else None for scores, differs in rows]
+
+
 def trail_parents(site: Snapshot) -> Iterator[int]:
     """The last other page in each page's trail."""
     for page, trail in enumerate(site.analysis.trails):
@@ -153,6 +166,10 @@ def named_domains(site: Snapshot) -> Values:
     subjects, sections = site.analysis.subjects, site.analysis.sections.sections
     columns = [-1] * len(sections) if subjects.named is None else subjects.named.tolist()
     return [None if column < 0 else subjects.domains[column] for column in columns]
+
+
+def catch_alls(site: Snapshot) -> Values:
+    return [gathers_any_subject(s.title) or None for s in site.analysis.sections.sections]
 
 
 def section_subsites(site: Snapshot) -> list[int]:

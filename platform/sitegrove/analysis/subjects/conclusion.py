@@ -10,23 +10,22 @@ import numpy as np
 from sitegrove.analysis.subjects.accumulation import (
     Subtrees,
     Votes,
-    accumulate,
     accumulate_directories,
+    accumulate_pages,
     accumulate_sections,
 )
 from sitegrove.analysis.subjects.diffusion import diffuse
 from sitegrove.analysis.subjects.distinctive import distinctive_terms
-from sitegrove.analysis.subjects.names import name_sections
-from sitegrove.analysis.subjects.split import Heading, split
+from sitegrove.analysis.subjects.names import favour_named, name_sections
+from sitegrove.analysis.subjects.split import OTHERS_SHARE, Heading, split
 from sitegrove.analysis.verdict import judge
-from sitegrove.results.arrays import Flags, Floats, Ints
+from sitegrove.results.arrays import Flags, Floats
 from sitegrove.results.structure import LogicalTree, PageTree, Role, Sections
 from sitegrove.results.subjects import PageScores, Subjects, SubSite
 from sitegrove.settings.subjects import SubjectSettings
 from sitegrove_loaders.capture.facts import Capture
 
 ARTICLE_WORDS = 100
-PORTAL_SHARE = 0.2  # of a site's weight, in sub-sites on other subjects than its first
 
 
 def conclude_subjects(
@@ -52,24 +51,29 @@ def conclude_subjects(
     read = own.any(axis=1)
     votes = Votes(own, weight, read, settings.verdict_coverage)
     # An article that says nothing is foreign or off the taxonomy, whatever surrounds it.
-    held = np.where(read, clear & (words >= settings.clear_words), role == Role.CONTENT)
-    held &= read | (words >= ARTICLE_WORDS)
+    held = ~read & (role == Role.CONTENT) & (words >= ARTICLE_WORDS)
+    held |= read & clear & (words >= settings.clear_words)
     held[list(pinned)] = True
 
-    named = name_sections(sections, accumulate_sections(sections, votes), domains)
-    start = _favour(own, np.where(held, -1, named[sections.section]), settings.name_weight)
-    around = accumulate_sections(sections, replace(votes, scores=start))[sections.section]
+    named = name_sections(sections, accumulate_sections(sections, votes).scores, domains)
+    start = favour_named(own, np.where(held, -1, named[sections.section]), settings.name_weight)
+    around = accumulate_sections(sections, replace(votes, scores=start)).scores
+    around *= _has_share(around, settings.page_share)[:, None]  # a medley says nothing of a page
     # An index or a reference page is tied to many page sets, and would carry one into another.
     passes = (role != Role.INDEX) & (role != Role.REFERENCE)
-    merged = diffuse(start, around, capture.page_links, passes, held, settings)
-    merged = merged * _has_share(merged, settings.page_share)[:, None]
+    merged = diffuse(start, around[sections.section], capture.page_links, passes, held, settings)
+    merged = merged * (held | _has_share(merged, settings.page_share))[:, None]
 
     votes = replace(votes, scores=merged)
-    logical, physical = accumulate(tree, sections, votes), accumulate_directories(page_tree, votes)
-    root = logical.first + capture.root
-    verdict = judge(logical.scores[root], domains, settings)
-    chosen = logical if settings.split_tree == "logical" else physical
-    headings = _headings(chosen, sections, named, with_groups=chosen is logical)
+    logical, physical = (
+        accumulate_sections(sections, votes),
+        accumulate_directories(page_tree, votes),
+    )
+    verdict = judge(logical.scores[0], domains, settings)
+    headings = {n: Heading(s.title, named[n]) for n, s in enumerate(sections.sections)}
+    chosen = logical
+    if settings.split_tree == "folders":
+        chosen, headings = physical, _of_directories(physical, sections, headings)
     backs = np.where(read & (weight > 0), start.argmax(axis=1), -1).astype(np.int32)
     subsites = split(chosen, headings, backs, domains, settings)
     if verdict.domain and _is_portal(subsites, verdict.domain, weight):
@@ -80,14 +84,15 @@ def conclude_subjects(
         own=scores.own,
         merged=merged,
         weight=weight,
-        accumulated=logical.scores[logical.first :],
-        directories=physical.scores[: physical.first].copy(),
-        verdict=replace(verdict, coverage=float(logical.coverage[root])),
+        accumulated=accumulate_pages(tree, votes).scores,
+        directories=physical.scores,
+        verdict=replace(verdict, coverage=float(logical.coverage[0])),
         subsites=() if verdict.domain else subsites,
         terms=distinctive_terms(scores.terms, sections, weight > 0),
-        section_scores=accumulate_sections(sections, votes),
+        section_scores=logical.scores,
         named=named,
         clear=clear,
+        held=held,
     )
 
 
@@ -105,28 +110,16 @@ def _has_share(scores: Floats, share: float | None) -> Flags:
     return found
 
 
-def _favour(own: Floats, named: Ints, factor: float) -> Floats:
-    """Multiply each page's score for its named domain, and keep the sum of its scores."""
-    pages = np.flatnonzero((named >= 0) & own.any(axis=1))
-    start = own.copy()
-    start[pages, named[pages]] *= factor
-    start[pages] *= (own[pages].sum(axis=1) / start[pages].sum(axis=1))[:, None]
-    return start
-
-
-def _headings(
-    tree: Subtrees, sections: Sections, named: Ints, with_groups: bool
+def _of_directories(
+    tree: Subtrees, sections: Sections, headings: Mapping[int, Heading]
 ) -> dict[int, Heading]:
-    """Of each node that is a section."""
-    listed = [(s, Heading(s.title, n)) for s, n in zip(sections.sections, named, strict=True)]
-    centers = {section.page: heading for section, heading in listed if not section.groups}
-    nodes = np.flatnonzero(np.isin(tree.page, list(centers))).tolist()
-    groups = (heading for section, heading in listed if section.groups and with_groups)
-    return dict(enumerate(groups)) | {node: centers[tree.page[node]] for node in nodes}
+    """A directory has the heading of the section that its page heads."""
+    headed, pages = sections.headed_by(), enumerate(tree.page.tolist())
+    return {node: headings[headed[page]] for node, page in pages if page in headed}
 
 
 def _is_portal(subsites: Sequence[SubSite], domain: str, weight: Floats) -> bool:
     """One subject may lead a site that has whole channels on others."""
     others = [subsite for subsite in subsites if subsite.domain != domain]
     held = sum(weight[list(subsite.pages)].sum() for subsite in others)
-    return len({s.domain for s in others}) > 1 and bool(held >= PORTAL_SHARE * weight.sum())
+    return len({s.domain for s in others}) > 1 and bool(held >= OTHERS_SHARE * weight.sum())

@@ -41,6 +41,15 @@ def name_sections(sections: Sections, scores: Floats, domains: Sequence[str]) ->
     return named
 
 
+def favour_named(own: Floats, named: Ints, factor: float) -> Floats:
+    """Multiply each page's score for its named domain, and keep the sum of its scores."""
+    pages = np.flatnonzero((named >= 0) & own.any(axis=1))
+    start = own.copy()
+    start[pages, named[pages]] *= factor
+    start[pages] *= (own[pages].sum(axis=1) / start[pages].sum(axis=1))[:, None]
+    return start
+
+
 def gathers_any_subject(name: str) -> bool:
     """Whether a section is called "Featured", "Local" or the like."""
     return _domains_in(name) == {NO_SUBJECT}

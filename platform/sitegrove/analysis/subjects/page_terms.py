@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from sitegrove.analysis.subjects.phrases import find_phrases
 from sitegrove.models import Model
+from sitegrove.models.table import TELLING_WEIGHT
 from sitegrove.results.arrays import Floats
 from sitegrove.results.subjects import PageTerms
 from sitegrove_loaders.language.words import roots
@@ -24,7 +25,6 @@ FULL_STRESS = 255
 NAME_WORTH = 0.6  # the model lacks it: a name or jargon
 RARE_WORTH, COMMON_WORTH = 0.45, 0.1  # it names no subject
 COMMON_IDF, RARE_IDF = 2.5, 7.0
-TELLING_WEIGHT = 3.5
 MIN_PAGES = 2  # in a batch: a rarer term could describe no section
 MAX_VOCABULARY = 500_000
 

@@ -9,10 +9,12 @@ from sitegrove.analysis.subjects.page_terms import TermCollector
 from sitegrove.models import Model, load_model
 from sitegrove.models.terms import MAX_CHARACTERS
 from sitegrove.results.subjects import PageScores
-from sitegrove_loaders.capture.facts import Capture
+from sitegrove_loaders.capture.facts import Capture, PageFacts
+from sitegrove_loaders.parse.trails import best_trail
 
 BATCH = 1500  # pages whose text is in memory at once
 MAX_NAME = 150
+SHORT_WORDS = 100
 
 
 def score_pages(capture: Capture, model: Model) -> PageScores:
@@ -27,8 +29,11 @@ def score_pages(capture: Capture, model: Model) -> PageScores:
         languages = [capture.pages[n].language for n in pages]
         terms.add([titles[n] for n in pages], texts, languages)
         if model.card.reads_names:
-            texts = [_named(texts[at], titles[n], anchors.get(n, "")) for at, n in enumerate(pages)]
-        own[batch] = model.score(texts, languages)
+            texts = [
+                _named(text, [titles[n], anchors.get(n, ""), *_context(capture.pages[n])])
+                for text, n in zip(texts, pages, strict=True)
+            ]
+        own[batch] = model.score(texts, languages, one_site=model.card.reads_names)
     return PageScores(model.label, model.card.domains, model.thresholds, own, terms.finish())
 
 
@@ -42,9 +47,20 @@ def _commonest_anchors(capture: Capture) -> dict[int, str]:
     return {page: capture.anchors[anchor] for page, anchor in last.items()}
 
 
-def _named(text: str, title: str, anchor: str) -> str:
+def _context(page: PageFacts) -> list[str]:
+    """A short page, such as a product's, says less of itself than its description and trail do."""
+    if page.words >= SHORT_WORDS:
+        return []
+    trail = best_trail(page.head.trails)
+    return [page.abstract, *(crumb.name for crumb in (trail.crumbs[1:][-3:] if trail else ()))]
+
+
+def _named(text: str, names: list[str]) -> str:
     """The text, after those of the page's names that it does not open with anyway."""
-    for name in (title[:MAX_NAME], anchor[:MAX_NAME]):
-        if name.casefold() not in text[: 2 * MAX_NAME].casefold():
-            text = f"{name}\n{text}"
+    opening = " ".join(text[: 2 * MAX_NAME].casefold().split())
+    for name in names:
+        if (plain := name[:MAX_NAME].casefold()) not in opening:
+            # A text that is only a part of the name would count twice.
+            text = name[:MAX_NAME] if opening in plain else f"{name[:MAX_NAME]}\n{text}"
+            opening = f"{plain} {opening}"
     return text

@@ -12,11 +12,13 @@ from sitegrove.analysis.subjects.names import gathers_any_subject
 from sitegrove.analysis.trees import children_of, subtree
 from sitegrove.analysis.verdict import judge
 from sitegrove.results.arrays import Ints
-from sitegrove.results.subjects import SubSite
+from sitegrove.results.subjects import SubSite, Verdict
 from sitegrove.settings.subjects import SubjectSettings
+from sitegrove_loaders.plurals import counted
 
 LEAST_BACKING = 3  # pages whose own text speaks for the sub-site's domain
 LEAST_MIXED = 3  # sibling sections that show a division by place or time, and not by subject
+OTHERS_SHARE = 0.2  # of a tree's weight: so much in parts on other subjects makes it mixed
 
 
 class Heading(NamedTuple):
@@ -38,42 +40,64 @@ def split(
     `backs` is the domain that each page speaks for.
     """
     children = children_of(tree.parent)
-    undecided = np.flatnonzero(tree.parent < 0).tolist()
     large = (tree.pages >= settings.subsite_pages) & (tree.weight >= settings.subsite_words)
-    found = []
+
+    def judged(node: int) -> dict[int, Verdict]:
+        return {c: judge(tree.scores[c], domains, settings) for c in children[node] if large[c]}
+
+    def is_sure(node: int, domain: str, by_chance: bool) -> bool:
+        heading, scores = headings.get(node, Heading()), tree.scores[node]
+        if heading.named == domains.index(domain):
+            return True
+        others = [c for c, verdict in judged(node).items() if verdict.domain not in (None, domain)]
+        return not (
+            gathers_any_subject(heading.title)
+            or (by_chance and scores.max() < (settings.clear_share or 0) * scores.sum())
+            or (others and tree.weight[others].sum() >= OTHERS_SHARE * tree.weight[node])
+        )
+
+    members = np.argsort(tree.holder, kind="stable")
+    bounds = np.searchsorted(tree.holder[members], np.arange(len(tree.parent) + 1))
+    found, undecided = [], np.flatnonzero(tree.parent < 0).tolist()
     for depth in range(1, settings.split_depth + 1):
-        families, undecided = [[c for c in children[node] if large[c]] for node in undecided], []
+        families, undecided = list(map(judged, undecided)), []
         for siblings in families:
-            verdicts = [judge(tree.scores[node], domains, settings) for node in siblings]
-            mixed = sum(verdict.kind == "mixed" for verdict in verdicts)
+            mixed = sum(verdict.kind == "mixed" for verdict in siblings.values())
             by_chance = mixed >= max(LEAST_MIXED, len(siblings) / 2)
-            for node, verdict in zip(siblings, verdicts, strict=True):
-                heading, scores = headings.get(node, Heading()), tree.scores[node]
-                first, *others = np.argsort(-scores, kind="stable").tolist()
-                is_sure = heading.named == first or (
-                    not gathers_any_subject(heading.title)
-                    and scores[first] >= by_chance * (settings.clear_share or 0) * scores.sum()
-                )
-                below = subtree(children, node) if verdict.domain and is_sure else []
-                pages = [n - tree.first for n in below if n >= tree.first]
-                backing = int((backs[pages] == first).sum())
-                if backing < min(LEAST_BACKING, settings.subsite_pages):
-                    undecided.append(node)
-                    continue
-                second = domains[others[0]] if others and scores[others[0]] > 0 else None
-                lead = f"leads {second} {verdict.ratio:.1f} to 1" if second else "stands alone"
-                has_page = tree.page[node] >= 0
-                found.append(
-                    SubSite(
-                        root=int(tree.page[node]) if has_page else pages[0],
-                        domain=domains[first],
-                        ratio=verdict.ratio or 1,
-                        pages=tuple(sorted(pages)),
-                        reason=f"At depth {depth}, {domains[first]} {lead}, and {backing:,} of "
-                        f"{len(pages):,} pages speak for it.",
-                        second=second,
-                        coverage=float(tree.coverage[node]),
-                        title="" if has_page else heading.title,
-                    )
-                )
+            for node, verdict in siblings.items():
+                if verdict.domain and is_sure(node, verdict.domain, by_chance):
+                    held = [members[bounds[n] : bounds[n + 1]] for n in subtree(children, node)]
+                    pages = np.sort(np.concatenate(held))
+                    backing = int((backs[pages] == domains.index(verdict.domain)).sum())
+                    if backing >= min(LEAST_BACKING, settings.subsite_pages):
+                        cut = _Cut(node, depth, pages.tolist(), backing, verdict.ratio or 1)
+                        found.append(_subsite(tree, cut, headings.get(node, Heading()), domains))
+                        continue
+                undecided.append(node)
     return tuple(sorted(found, key=lambda subsite: (-len(subsite.pages), subsite.root)))
+
+
+class _Cut(NamedTuple):
+    node: int
+    depth: int
+    pages: list[int]
+    backing: int
+    ratio: float
+
+
+def _subsite(tree: Subtrees, cut: _Cut, heading: Heading, domains: Sequence[str]) -> SubSite:
+    scores, page = tree.scores[cut.node], int(tree.page[cut.node])
+    first, *others = np.argsort(-scores, kind="stable").tolist()
+    second = domains[others[0]] if others and scores[others[0]] > 0 else None
+    lead = f"leads {second} {cut.ratio:.1f} to 1" if second else "stands alone"
+    return SubSite(
+        root=page if page >= 0 else cut.pages[0],
+        domain=domains[first],
+        ratio=cut.ratio,
+        pages=tuple(cut.pages),
+        reason=f"At depth {cut.depth}, {domains[first]} {lead}, with the support of "
+        f"{cut.backing:,} of {counted(len(cut.pages), 'page')}.",
+        second=second,
+        coverage=float(tree.coverage[cut.node]),
+        title="" if page >= 0 else heading.title,
+    )
