@@ -22,6 +22,7 @@ _CHANCE = struct.calcsize("<III")
 class Flag:
     HEADLINE = 1
     SUSPECT = 2  # it reads like a byline, a counter or a trail
+    SPARE_HEADLINE = 4  # the headline, if the first choice turns out to be the site's name
 
 
 class Blocks(NamedTuple):

@@ -79,6 +79,24 @@ def test_variants_of_a_product_keep_the_description_that_they_share():
     assert found["/rye-2"] == f"Rye, 2 kg\n{story('Rye')}"
 
 
+def test_a_heading_that_names_the_site_gives_way_to_the_page_s_own():
+    def thread(name):
+        top = "<h1>The millers' board</h1><h2>Ask anything about flour</h2>"
+        return f"<title>The millers' board: {name}</title>{top}<h3>{name}</h3><p>{story(name)}"
+
+    capture = capture_of({f"/{g}": thread(f"Sowing {g}") for g in GRAINS})
+    assert capture.pages[0].headline == "Sowing Barley"
+    assert capture.texts[0] == f"Sowing Barley\n{story('Sowing Barley')}"
+
+
+def test_a_section_s_name_above_the_headline_is_dropped():
+    def filed(number):
+        inner = page(f"Sack {number}", f"<p>{story(f'Sack {number}')}")
+        return inner.replace("<h1>", f"<p>{GRAINS[number % 4]}</p><h1>")
+
+    assert texts({f"/{n}": filed(n) for n in range(12)})["/1"] == f"Sack 1\n{story('Sack 1')}"
+
+
 def test_the_order_of_arrival_changes_no_text():
     pages = {
         f"/{g}": page(g, f"<p>{story(g)}<p class=note>Ask at the gate for a sample.")

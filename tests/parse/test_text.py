@@ -77,6 +77,30 @@ def test_a_thread_keeps_every_post():
     assert "Reply" not in lines
 
 
+def test_a_long_post_is_kept_with_the_short_ones_of_its_table():
+    long = [
+        f"その{n}番目の設定を変えてみましたが、まだ同じエラーが出てしまいます。" for n in range(20)
+    ]
+    said = [f"{FIRST} ({n})" for n in range(4)] + ["<br>".join(long)]
+    rows = "".join(f"<tr><td>user{n}<td>{text}" for n, text in enumerate(said))
+    text = page_of(article(f"<table><tr><th>Who<th>Post{rows}</table>")).blocks.text_alone()
+    assert text.split("\n")[-20:] == long
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<p>[1] [<a href=?2>2</a>] [<a href=?3>3</a>] <a href=?2>Next</a></p>", ""),
+        ("<p>Page 2 of 17</p>", ""),
+        ("<p>共 17页167条</p>", ""),
+        ("<p>Pages 12-15</p>", "Pages 12-15"),
+        ("<p>1 2 3 4</p>", "1 2 3 4"),
+    ],
+)
+def test_a_pager_is_left_out(markup, text):
+    assert between(markup) == text
+
+
 def test_a_listing_keeps_its_items():
     items = "".join(
         f"<article><h2><a href=/{n}>What the harbour needs, part {n}</a></h2><p>{n}. {FIRST}</p>"

@@ -95,10 +95,25 @@ def _judge(rows: Array, page: Array, pages: int) -> Array:
         line_pages >= max(_NEARLY_ALL * pages, _NEARLY_ALL_PAGES)
     )
     is_repeated &= (flags & Flag.HEADLINE == 0) | is_everywhere
+    is_repeated |= _is_above_headline(rows, page) & (line_pages >= TEMPLATE_PAGES)
+
+    has_site_name = np.bincount(page, is_repeated & (flags & Flag.HEADLINE > 0))[page] > 0
+    steps_in = has_site_name & (flags & Flag.SPARE_HEADLINE > 0) & ~is_everywhere
+    is_chosen |= steps_in
+    is_repeated &= ~steps_in
     verdicts = np.select(
         [~is_chosen, ~is_repeated, ~is_everywhere], [_DROPPED, _OWN, _REPEATED], _EVERYWHERE
     )
     return verdicts.astype(np.uint8)
+
+
+def _is_above_headline(rows: Array, page: Array) -> Array:
+    """A short line there names the page's section, so it repeats on only some of the pages."""
+    headlines = np.flatnonzero(rows["flags"] & Flag.HEADLINE)
+    headline_of = np.zeros(page.max(initial=0) + 1, np.intp)
+    headline_of[page[headlines]] = headlines
+    above: Array = (np.arange(len(page)) < headline_of[page]) & (rows["size"] <= _LONGEST_LABEL)
+    return above
 
 
 def _is_content(
@@ -139,15 +154,22 @@ def _mean(group: Array, values: Array, counted: Array) -> Array:
 
 def _main_text(texts: list[str], forms: list[str], verdicts: bytes, flags: bytes) -> MainText:
     texts, forms = list(compress(texts, verdicts)), list(compress(forms, verdicts))
-    at = bytes(compress(flags, verdicts)).find(Flag.HEADLINE)
-    verdicts = verdicts.replace(bytes([_DROPPED]), b"")
-    headline = texts[at] if at >= 0 and verdicts[at] == _OWN else ""
+    flags, verdicts = bytes(compress(flags, verdicts)), verdicts.replace(bytes([_DROPPED]), b"")
+    at = _headline_at(forms, verdicts, flags)
+    headline = texts[at].partition("\n")[0] if at >= 0 else ""
     if verdicts.count(_OWN) < len(verdicts):
         kept = _with_context(texts, forms, verdicts, at)
         texts, forms = list(compress(texts, kept)), list(compress(forms, kept))
-    if not headline and forms and read_shape(forms[0]).kind.startswith(shapes.HEADING):
-        headline = texts[0]
-    return MainText("\n".join(texts), shapes.SEPARATOR.join(forms), headline.partition("\n")[0])
+    return MainText("\n".join(texts), shapes.SEPARATOR.join(forms), headline)
+
+
+def _headline_at(forms: list[str], verdicts: bytes, flags: bytes) -> int:
+    """The parser's choice, else a heading that opens the page's own text; -1 if there is none."""
+    for at in map(flags.find, (Flag.HEADLINE, Flag.SPARE_HEADLINE)):
+        if at >= 0 and verdicts[at] == _OWN:
+            return at
+    at = verdicts.find(_OWN)
+    return at if at >= 0 and read_shape(forms[at]).kind.startswith(shapes.HEADING) else -1
 
 
 def _with_context(texts: list[str], forms: list[str], verdicts: bytes, headline: int) -> list[bool]:
@@ -162,13 +184,16 @@ def _with_context(texts: list[str], forms: list[str], verdicts: bytes, headline:
         if structure == shapes.CODE or (structure and any(kept[number] for number in run)):
             kept[run[0] : run[-1] + 1] = [True] * len(run)
     for number in reversed(range(len(texts) - 1)):
-        if not kept[number] and kept[number + 1] and headline not in (number, number + 1):
+        if not kept[number] and kept[number + 1] and number + 1 != headline:
             is_pair = max(len(texts[number]), len(texts[number + 1])) <= _LONGEST_LABEL
             kept[number] = (
                 read[number].kind.startswith(shapes.HEADING)
                 or texts[number].endswith((":", "："))
                 or (is_pair and verdicts[number + 1] == _OWN)
             )
+    for number in range(headline if headline >= 0 else verdicts.find(_OWN)):
+        is_label = headline < 0 and not read[number].kind.startswith(shapes.HEADING)
+        kept[number] &= verdicts[number] == _OWN or is_label
     return kept
 
 

@@ -11,6 +11,7 @@ from sitegrove_loaders.parse.places import Place
 
 _LONGEST_FIRST_CELL = 500  # characters; a longer one holds the page, unless data came before
 _LONGEST_JOINED_CELL = 400  # a longer one of several pieces is better read as paragraphs
+_MOST_PIECES_IN_LABEL = 2  # a first cell with more is a side bar, such as a poster's profile
 _LONGEST_TERM = 60
 _MOST_COLUMNS = 200
 _NEVER_IN_DATA = Sign.ROW | Sign.CODE
@@ -80,6 +81,8 @@ def _cell_texts(
                 inside.append(piece.text)
         text, start = " ".join(inside), end
         if len(inside) > 1 and (not is_likely or len(text) > _LONGEST_JOINED_CELL):
+            return None
+        if len(inside) > _MOST_PIECES_IN_LABEL and not texts:
             return None
         if len(text) > _LONGEST_FIRST_CELL and not is_likely:
             return None

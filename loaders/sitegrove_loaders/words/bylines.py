@@ -1,4 +1,4 @@
-"""The words around an article that are no part of it: bylines, counters and "related" boxes."""
+"""Words around an article that are no part of it: bylines, counters, pagers, "related" boxes."""
 
 from __future__ import annotations
 
@@ -65,3 +65,11 @@ RELATED = re.compile(
     r"|推荐阅读|猜你喜欢|热门(?:文章|推荐)"
     r"|関連(?:記事|商品)|おすすめ(?:記事|商品)|관련 ?(?:기사|글|상품)"
 )
+_PAGE = "pages?|seiten?|p[áa]ginas?|strona|sayfa|страниц[аы]|页|頁|ページ|페이지"
+# All the words that a pager may have
+PAGER_WORDS = re.compile(
+    rf"{_PAGE}|next|prev(?:ious)?|first|last|suivante?|précédente?|weiter|zurück|siguiente|anterior"
+    r"|след(?:ующая)?|пред(?:ыдущая)?|назад|вперед|начало|конец|of|sur|von|d[ei]|из"
+    r"|[共第首上下尾末一条條次前へ]|记录|转到|当前|每"
+)
+PAGE_COUNT = re.compile(rf"(?:{_PAGE}):? ?\d+ (?:of|sur|von|d[ei]|из) \d|共 ?\d+ ?[页頁条條]\W*\d")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import struct
 import zlib
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -20,6 +21,16 @@ from sitegrove_loaders.words import bylines
 
 _pack = struct.Struct(BLOCK_FORMAT).pack
 _DIGIT = re.compile(r"\d")
+_LETTER = re.compile(r"[^\W\d_]")
+_NUMBER = re.compile(r"(?<![\d.-])\d{1,4}(?![\d-]|\.\d)")  # no part of a version or a date
+_PAGE_NUMBERS = re.compile(r"\d\D{1,6}\d")
+_PAGER_OPENING = 30  # characters, in which a pager has two numbers
+_LONGEST_NAME = 40  # bytes of links in a byline; more make a title
+_CURRENCY = r"(?:[$€£¥₽₹₺元円]|USD|EUR|GBP|CHF|руб\.?|zł|Rp|R\$)"
+_PRICE = re.compile(rf"{_CURRENCY} ?\d[\d., ]{{0,12}}|\d[\d., ]{{0,12}}{_CURRENCY}")
+_NEAR_HEADLINE = 6  # pieces
+_SHORTEST_SUBTITLE = 24  # bytes
+_BY_RULE = (LIKELY + SURE) // 2  # leaves the site room to overrule it
 _LONGEST_BOX_TITLE = 50
 _TRAIL_SLACK = 30  # characters for "You are here" and the like
 _SEPARATOR = 4
@@ -41,6 +52,11 @@ def make_blocks(sheet: Sheet, chances: list[int], trails: Sequence[Trail]) -> Bl
             continue
         if number == sheet.headline:
             flags[number] = Flag.HEADLINE
+        elif number == sheet.spare_headline:
+            flags[number] = Flag.SPARE_HEADLINE
+        elif not sheet.is_selected and _is_pager(piece):
+            chances[number] = 0
+            continue
         elif not sheet.is_selected and _is_suspect(piece):
             flags[number] = Flag.SUSPECT
         elif trails and piece.linked and not sheet.is_selected and (trail := _shown(piece, trails)):
@@ -67,10 +83,14 @@ def apply_rules(sheet: Sheet, chances: list[int]) -> None:
         _trust_markup(pieces, chances)
     _keep_something(pieces, chances)
     _keep_tables_whole(pieces, chances)
+    _keep_long_rows(pieces, chances)
     _close_gaps(pieces, chances)
     _drop_related(sheet, chances)
     if sheet.headline >= 0:
         chances[sheet.headline] = SURE
+        _keep_below_headline(sheet, chances)
+    if sheet.spare_headline >= 0:
+        chances[sheet.spare_headline] = max(chances[sheet.spare_headline], CONCEIVABLE)
 
 
 def _trust_markup(pieces: Sequence[Piece], chances: list[int]) -> None:
@@ -81,7 +101,7 @@ def _trust_markup(pieces: Sequence[Piece], chances: list[int]) -> None:
             continue
         is_text = 2 * (piece.linked + piece.clickable) < len(piece.text) and "©" not in piece.text
         if is_text and piece.place.in_main == has_main:
-            chances[number] = max(chances[number], (LIKELY + SURE) // 2)
+            chances[number] = max(chances[number], _BY_RULE)
 
 
 def _is_in_article(place: Place | None) -> bool:
@@ -97,7 +117,7 @@ def _keep_something(pieces: Sequence[Piece], chances: list[int]) -> None:
         inside = [number for number, piece in enumerate(pieces) if not piece.place.region]
         best = max((chances[number] for number in inside), default=0)
         for number in inside if best else ():
-            chances[number] = chances[number] * (LIKELY + SURE) // (2 * best)
+            chances[number] = chances[number] * _BY_RULE // best
 
 
 def _keep_tables_whole(pieces: Sequence[Piece], chances: list[int]) -> None:
@@ -112,6 +132,57 @@ def _keep_tables_whole(pieces: Sequence[Piece], chances: list[int]) -> None:
         chances[rows[0] : rows[-1] + 1] = [mean // sum(sizes)] * len(rows)
 
 
+def _keep_long_rows(pieces: Sequence[Piece], chances: list[int]) -> None:
+    """Among kept rows of data, a row that is none keeps its longest cell: a forum's post."""
+    kept = Counter(
+        piece.place
+        for piece, chance in zip(pieces, chances, strict=True)
+        if piece.signs & Sign.ROW and chance >= LIKELY
+    )
+    cells: defaultdict[Place, list[int]] = defaultdict(list)
+    for number, piece in enumerate(pieces) if kept else ():
+        if not piece.signs & Sign.ROW and not _is_link(piece):
+            cells[_cell_around(piece.place)].append(number)
+    for row in (row for row, count in kept.items() if count > 1):
+        own = (numbers for cell, numbers in cells.items() if cell.above is row)
+        for number in max(own, key=lambda ns: sum(len(pieces[n].text) for n in ns), default=[]):
+            chances[number] = max(chances[number], _BY_RULE)
+
+
+def _cell_around(place: Place) -> Place:
+    """Or else the top of the page."""
+    while place.above and place.look.tag != "td":
+        place = place.above
+    return place
+
+
+def _keep_below_headline(sheet: Sheet, chances: list[int]) -> None:
+    """A subtitle and a price are short, and stand among buttons, so the model often drops them."""
+    pieces, first = sheet.pieces, sheet.headline + 1
+    near = [
+        number
+        for number, piece in enumerate(pieces[first : first + _NEAR_HEADLINE], first)
+        if not (piece.linked or piece.clickable or piece.place.region)
+    ]
+    prices = [number for number in near if _PRICE.fullmatch(pieces[number].text)]
+    subtitles = [first] if first in near and _is_phrase(pieces[first].text) else []
+    for number in prices[:1] + subtitles:
+        chances[number] = max(chances[number], _BY_RULE)
+
+
+def _is_phrase(text: str) -> bool:
+    """Several words, and no byline."""
+    text = text.lower()
+    is_byline = (
+        YEAR.search(text) or bylines.AUTHOR_LABEL.match(text) or bylines.COUNTER.search(text)
+    )
+    return len(text.encode()) >= _SHORTEST_SUBTITLE and not is_byline
+
+
+def _is_link(piece: Piece) -> bool:
+    return 2 * piece.linked >= len(piece.text)
+
+
 def _close_gaps(pieces: Sequence[Piece], chances: list[int]) -> None:
     """Amid the text, code belongs to it, and so does a paragraph like those around it."""
     kept = [number for number, chance in enumerate(chances) if chance >= LIKELY]
@@ -119,7 +190,7 @@ def _close_gaps(pieces: Sequence[Piece], chances: list[int]) -> None:
     for before, after in pairwise(kept):
         for number in range(before + 1, after) if after - before <= _WIDEST_GAP else ():
             piece = pieces[number]
-            is_like = piece.place.slot in prose and 2 * piece.linked < len(piece.text)
+            is_like = piece.place.slot in prose and not _is_link(piece)
             if is_like or piece.signs & Sign.CODE:
                 chances[number] = min(chances[before], chances[after])
 
@@ -134,25 +205,40 @@ def _drop_related(sheet: Sheet, chances: list[int]) -> None:
         if bylines.RELATED.match(title.text.lower()):
             end = min((b for a, b in sheet.groups if a == number), default=0)
             inside = pieces[number + 1 : end]
-            is_linked = any(2 * piece.linked >= len(piece.text) for piece in inside[:3])
+            is_linked = any(map(_is_link, inside[:3]))
             has_own_text = max(chances[sheet.headline + 1 : number]) >= LIKELY
             if is_linked and has_own_text:
                 chances[number:end] = [0] * (end - number)
+
+
+def _is_pager(piece: Piece) -> bool:
+    """Nothing but page numbers, and the words around them."""
+    if not _PAGE_NUMBERS.search(piece.text[:_PAGER_OPENING]) or piece.signs & Sign.CODE:
+        return False
+    text = piece.text.lower()
+    if _LETTER.search(bylines.PAGER_WORDS.sub("", text)):
+        return False
+    numbers = _NUMBER.findall(text)
+    counts_up = sum(int(a) + 1 == int(b) for a, b in pairwise(numbers)) >= len(numbers) / 2 > 0
+    is_linked = piece.linked > 0 and not piece.signs & Sign.ROW
+    return (is_linked and counts_up) or bool(bylines.PAGE_COUNT.search(text))
 
 
 def _is_suspect(piece: Piece) -> bool:
     """Whether it reads like a byline or a counter. It is one if other pages have the like there."""
     if len(piece.text) > LONGEST_BYLINE or piece.signs & (Sign.CODE | Sign.ROW) or piece.items:
         return False
-    return _reads_like_byline(piece.text, 2 * piece.linked > len(piece.text))
+    link_bytes = piece.linked and piece.linked * len(piece.text.encode()) // len(piece.text)
+    return _reads_like_byline(piece.text, _is_link(piece) or link_bytes > _LONGEST_NAME)
 
 
 @lru_cache(maxsize=1 << 12)
-def _reads_like_byline(text: str, is_link: bool) -> bool:
+def _reads_like_byline(text: str, is_item: bool) -> bool:
+    """A listing's item may have a date and a counter beside its title."""
     text = text.lower()
     if bylines.CREDIT.match(text):
         return True
-    if is_link or text.endswith((".", "。")) or not _DIGIT.search(text):
+    if is_item or text.endswith((".", "。")) or not _DIGIT.search(text):
         return False
     if bylines.COUNTER.search(text):
         return True

@@ -20,22 +20,27 @@ _AGAINST_OTHER_REGION = 0.8
 _AGAINST_LINK = 0.45
 _AGAINST_LIST = 0.3
 _AGAINST_SITE_NAME = 2.0
-_LEAST = 0.65
+_LEAST, _LEAST_FOR_SPARE = 0.65, 0.2
 NAMES = frozenset({"title", "headline", "heading", "#title", "itemprop=headline", "itemprop=name"})
 BRAND_NAMES = frozenset({"logo", "brand", "branding", "sitename", "#logo"})
 
 
-def find_headline(pieces: Sequence[Piece], titles: Sequence[str], site_name: str) -> int:
-    """Its number, or -1."""
+def find_headlines(pieces: Sequence[Piece], titles: Sequence[str], site_name: str) -> list[int]:
+    """The numbers of the likeliest piece, and of the next one in the title; -1 for none."""
     all_titles, plain_titles = "\n".join(titles), [_plain(title) for title in titles if title]
-    best, best_points = -1, _LEAST
-    for number, piece in enumerate(pieces):
-        level = piece.place.heading
-        if (level in _FOR_LEVEL or piece.text in all_titles) and len(piece.text) <= _LONGEST:
-            points = _points(piece, plain_titles, _plain(site_name))
-            if points > best_points and not piece.items:
-                best, best_points = number, points
-    return best
+    site_name = _plain(site_name)
+    points = {
+        number: _points(piece, plain_titles, site_name)
+        for number, piece in enumerate(pieces)
+        if (piece.place.heading in _FOR_LEVEL or piece.text in all_titles)
+        and len(piece.text) <= _LONGEST
+        and not piece.items
+    }
+    best, *others = sorted(points, key=lambda n: -points[n]) or [-1]
+    if points.get(best, 0) <= _LEAST:
+        return [-1, -1]
+    in_title = (n for n in others if points[n] > _LEAST_FOR_SPARE and pieces[n].text in all_titles)
+    return [best, next((n for n in in_title if pieces[n].text != pieces[best].text), -1)]
 
 
 def _points(piece: Piece, titles: Sequence[str], site_name: str) -> float:

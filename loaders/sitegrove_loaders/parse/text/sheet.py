@@ -8,7 +8,7 @@ from itertools import accumulate, compress
 from typing import NamedTuple
 
 from sitegrove_loaders.parse.pieces import Group, Piece, PieceReader
-from sitegrove_loaders.parse.text.headline import find_headline
+from sitegrove_loaders.parse.text.headline import find_headlines
 
 # What a page may call itself in Open Graph or schema.org.
 GENRES = (
@@ -29,6 +29,7 @@ class Sheet(NamedTuple):
     pieces: list[Piece]
     groups: list[Group]
     headline: int  # the number of a piece, or -1
+    spare_headline: int
     description: str
     genres: tuple[bool, ...]
     is_selected: bool  # the user's selector has chosen these pieces
@@ -65,10 +66,13 @@ def make_sheet(reader: PieceReader, title: str, meta: Mapping[str, str], json_ld
         pieces = list(compress(pieces, shown))
         groups = [(numbers[a], numbers[b]) for a, b in groups if numbers[b] - numbers[a] > 1]
     types = {name.lower() for name in (meta.get("og:type", ""), *_TYPE.findall(json_ld))}
+    titles = title, meta.get("og:title", "")
+    headline, spare = find_headlines(pieces, titles, meta.get("og:site_name", ""))
     return Sheet(
         pieces,
         groups,
-        find_headline(pieces, (title, meta.get("og:title", "")), meta.get("og:site_name", "")),
+        headline,
+        spare,
         meta.get("description") or meta.get("og:description", ""),
         tuple(not types.isdisjoint(genre) for genre in GENRES),
         is_selected,
