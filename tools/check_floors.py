@@ -22,6 +22,8 @@ PARENTS = {
     ("web.toml", "tju-crs", "opaque"): 0.95,
 }
 PORTAL = {"diffused_accuracy": 0.90, "subsite_recall": 0.85, "assignment_accuracy": 0.85}
+# (part of audit/score.py, a site that PARENTS prepares): a metric and its floor
+ADVICE = {("findings", "tju-crs"): ("net", 0.92), ("links", "httpd"): ("recall", 0.78)}
 
 
 def score(script: Path, *arguments: object) -> Any:
@@ -38,6 +40,9 @@ def measure(shared: Path) -> Iterator[tuple[str, float, float]]:
         subprocess.run([sys.executable, shared / "sites/prepare.py", *chosen], check=True)
         means = score(shared / "sites/score.py", *chosen, "--view", view)["macro"][view]
         yield f"parents, {sites}, {view}", means["parent_accuracy"], floor
+    for (part, site), (metric, floor) in ADVICE.items():
+        means = score(shared / "audit/score.py", site, "--part", part)[part]["macro"]
+        yield f"{part}, {site}, {metric}", means[metric], floor
     portals = score(shared / "domains/score.py", "--only", "portal-flat-*", "--pages", 500)
     for name, row in portals["sites"].items():
         for metric, floor in PORTAL.items():
