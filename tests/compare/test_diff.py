@@ -172,6 +172,16 @@ def test_a_finding_follows_its_page_and_needs_both_snapshots_to_judge_it() -> No
     assert found.failures == ["moved", "findings"]
 
 
+def test_hiding_a_page_settles_a_duplicate_but_no_notice() -> None:
+    findings = tuple(
+        Finding(kind, severity, "", "", "", "", 1, 0, None, (f"{BASE}/z",), ())
+        for kind, severity in (("duplicate", "warning"), ("missing-heading", "notice"))
+    )
+    audits = Audit(findings, {}, {}), Audit((), {}, {})
+    found = compare(planted(site()), planted(site(heads={"/z": NOINDEX})), audits)
+    assert [(f.change, f.finding.finding) for f in found.findings] == [("went", "duplicate")]
+
+
 def test_two_sites_are_compared_by_path() -> None:
     old, top = planted(site()), "https://staging.test/v2"
     pages = tuple(replace(p, url=p.url.replace(BASE, top)) for p in old.capture.pages)

@@ -61,6 +61,16 @@ def test_a_discontinued_page_goes_to_neither_its_look_alike_nor_the_home_page():
     }
 
 
+def test_a_page_that_was_published_twice_has_one_successor():
+    twins, text = ["/howto/a", "/news/x"], prose("twice")
+    old = planted(site(None, dict.fromkeys(twins, text), dict.fromkeys(twins, "Fees"), MORE))
+    kept = [path for path in MORE if path != "/news/x"]
+    new = planted(site({"/howto/a": "/1"}, {"/howto/a": text}, {"/howto/a": "Prices"}, kept))
+    rows = redirect_map(match_snapshots(old, new))
+    assert {short(row.old_url): short(row.new_url) for row in rows} == dict.fromkeys(twins, "/1")
+    assert min(row.confidence for row in rows) >= 0.9
+
+
 def test_copies_old_redirects_and_later_pages_go_where_their_page_goes():
     pages = site(paths=[*PATHS, "/news/?page=2"])
     old = planted(pages | {"/z?print=1": pages["/z"]}, hop("/older", "/z"))

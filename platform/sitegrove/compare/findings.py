@@ -29,6 +29,12 @@ def finding_changes(match: Match, before: Audit, after: Audit) -> Iterator[Findi
         met = other.resources.get(path := side.path_of(url))
         return path in unknown or (met is not None and is_withheld(other.capture, met))
 
+    def has_left_the_index(url: str) -> bool:
+        page = match.old.capture.find(url)
+        if page is None or not match.old.pages[page].indexable:
+            return False
+        return page not in match.became or not match.new.pages[match.became[page]].indexable
+
     for change, side, audit, other_side, other in (
         ("came", match.new, after, match.old, before),
         ("went", match.old, before, match.new, after),
@@ -36,12 +42,15 @@ def finding_changes(match: Match, before: Audit, after: Audit) -> Iterator[Findi
         known = {f.finding: {match.place(other_side, u) for u in f.urls} for f in other.findings}
         paths = {f.finding: set(map(other_side.path_of, f.urls)) for f in other.findings}
         for finding in audit.findings:
+            # To remove or hide a page settles a duplicate, but gives it no heading.
+            needs_page = change == "went" and finding.severity == "notice"
             urls = tuple(
                 url
                 for url in finding.urls
                 if side.path_of(url) not in paths.get(finding.finding, ())
                 and match.place(side, url) not in known.get(finding.finding, ())
                 and not is_unseen(side, url, other_side)
+                and not (needs_page and has_left_the_index(url))
             )
             if urls and finding.finding not in unjudged:
                 yield FindingChange(change, finding, urls)

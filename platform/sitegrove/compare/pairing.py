@@ -10,13 +10,12 @@ from sitegrove.analysis.trees import top_down
 from sitegrove.compare.evidence import Evidence, Pair
 from sitegrove.compare.likeness.model import SuccessorModel, shipped_model
 from sitegrove.compare.reach import is_withheld, leads_outside, may_lack_any, unreached
-from sitegrove.compare.sides import Side, renaming, stem
+from sitegrove.compare.sides import TELLING_WORDS, Side, renaming, stem
 from sitegrove_loaders.records import Cause, State
 
 CONFIDENT = 0.9  # below this, a person should look
 _LIKELY = 0.5  # from this chance on, a new page is a better guess than the old one's section
 _LIKELY_MERGER = 2 / 3  # a page that replaces another already may well be a look-alike
-_TELLING_WORDS = 20  # a shorter text, such as "Coming soon", names no page without its title
 _LEAST_VOTES = 2  # pages that must have moved alike to show that their folder was renamed
 _MOST_RENAMINGS = 8  # of one folder
 
@@ -138,7 +137,7 @@ class Work:
         def keys(side: Side) -> list[Hashable]:
             return [
                 page.content_hash
-                and (page.content_hash, language, page.words >= _TELLING_WORDS or title)
+                and (page.content_hash, language, page.words >= TELLING_WORDS or title)
                 for page, language, title in zip(
                     side.pages, side.languages, side.titles, strict=True
                 )

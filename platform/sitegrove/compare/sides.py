@@ -23,6 +23,7 @@ _LANGUAGE_MARK = re.compile(
     re.I,
 )
 _LEAST_MARKED_PAGES = 2
+TELLING_WORDS = 20  # a shorter text, such as "Coming soon", does not say which page it is
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,17 @@ class Side:
     def first_pages(self) -> list[int]:
         firsts: list[int] = self.snapshot.analysis.first_page.tolist()
         return firsts
+
+    @cached_property
+    def first_twins(self) -> list[int]:
+        """For each page, the first with its title and text. Sites do publish a page twice."""
+        firsts: dict[tuple[str, str], int] = {}
+        return [
+            firsts.setdefault((page.content_hash, page.head.title), n)
+            if page.content_hash and page.words >= TELLING_WORDS
+            else n
+            for n, page in enumerate(self.pages)
+        ]
 
     def links_of(self, page: int) -> Rows:
         """Each occurrence of a link on a page."""

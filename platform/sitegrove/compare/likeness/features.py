@@ -65,9 +65,10 @@ def find_candidates(
     rows, others = search.pairs(channels)
     cosines = {name: channel.cosines(rows, others) for name, channel in channels.items()}
 
-    successors = np.full(len(old.pages), -1)
+    successors, twins = np.full(len(old.pages), -1), np.array(old.first_twins)
     guess = _first_guess(cosines)
-    lead = np.minimum(guess - _rivals(rows, guess)[0], guess - _rivals(others, guess)[0])
+    rival_guess, _ = _old_rivals(twins[profiles.pages[rows]], others, guess)
+    lead = guess - np.maximum(_rivals(rows, guess)[0], rival_guess)
     clear = (guess >= _CLEAR_LIKENESS) & (lead >= _CLEAR_LEAD)
     successors[profiles.pages[rows[clear]]] = profiles.pages[others[clear]]
     successors[list(known)] = list(known.values())
@@ -80,7 +81,7 @@ def find_candidates(
     cosines |= {name: channel.cosines(rows, others) for name, channel in by_links.items()}
 
     olds, news = profiles.pages[rows], profiles.pages[others]
-    features = _likeness(channels | by_links, cosines, rows, others)
+    features = _likeness(channels | by_links, cosines, rows, others, twins[olds])
     features |= _place(old, new, olds, news, successors, known) | _names(old, new, olds, news)
     asked = np.isin(olds, lost)
     columns = {name: values[asked].astype(np.float32) for name, values in features.items()}
@@ -169,11 +170,25 @@ def _rivals(groups: Numbers, values: Floats) -> tuple[Floats, Numbers]:
     return np.where(positions >= 0, values[positions], 0), positions
 
 
+def _old_rivals(twins: Numbers, others: Numbers, values: Floats) -> tuple[Floats, Numbers]:
+    """The `_rivals` for each new page. Old pages that are twins may all have one successor."""
+    order = np.argsort(-values, kind="stable")
+    pairs = twins.astype(np.int64) << 32 | others
+    distinct, firsts = np.unique(pairs[order], return_index=True)
+    leaders, led = order[firsts], np.searchsorted(distinct, pairs)
+    highest, positions = _rivals(others[leaders], values[leaders])
+    return highest[led], np.where(positions >= 0, leaders[positions], -1)[led]
+
+
 def _likeness(
-    channels: Mapping[str, Channel], cosines: Mapping[str, Floats], rows: Numbers, others: Numbers
+    channels: Mapping[str, Channel],
+    cosines: Mapping[str, Floats],
+    rows: Numbers,
+    others: Numbers,
+    twins: Numbers,
 ) -> dict[str, Numbers]:
     guess = _first_guess(cosines)
-    rival_guess, rival = _rivals(others, guess)
+    rival_guess, rival = _old_rivals(twins, others, guess)
     features = {"guess": guess, "guess_over_rival": guess - rival_guess}
     features["guess_lead"] = guess - _rivals(rows, guess)[0]
     for name, channel in channels.items():
@@ -211,7 +226,8 @@ def _place(
         return np.array([page.words for page in side.pages])[pages]
 
     section = successors[above(old, olds)]
-    claims = np.bincount(successors + 1, minlength=len(new.pages) + 1)[news + 1]
+    claimers = np.unique(np.stack([successors + 1, old.first_twins]), axis=1)
+    claims = np.bincount(claimers[0], minlength=len(new.pages) + 1)[news + 1]
     return {
         "same_parent": np.where(section < 0, 0.5, section == above(new, news)),
         "is_parent": section == news,
