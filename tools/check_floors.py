@@ -24,6 +24,12 @@ PARENTS = {
 PORTAL = {"diffused_accuracy": 0.90, "subsite_recall": 0.85, "assignment_accuracy": 0.85}
 # (part of audit/score.py, a site that PARENTS prepares): a metric and its floor
 ADVICE = {("findings", "tju-crs"): ("net", 0.92), ("links", "httpd"): ("recall", 0.78)}
+# (part of migration/score.py, metric): the floor on one small site
+CHANGES = {
+    ("redirects", "right"): 0.95,
+    ("redirects", "confident_precision"): 0.97,
+    ("monitoring", "f1"): 0.95,
+}
 
 
 def score(script: Path, *arguments: object) -> Any:
@@ -43,6 +49,9 @@ def measure(shared: Path) -> Iterator[tuple[str, float, float]]:
     for (part, site), (metric, floor) in ADVICE.items():
         means = score(shared / "audit/score.py", site, "--part", part)[part]["macro"]
         yield f"{part}, {site}, {metric}", means[metric], floor
+    summary = score(shared / "migration/score.py", "tju-crs", "--seed", 7)["summary"]
+    for (part, metric), floor in CHANGES.items():
+        yield f"{part}, tju-crs, {metric}", summary[part][metric], floor
     portals = score(shared / "domains/score.py", "--only", "portal-flat-*", "--pages", 500)
     for name, row in portals["sites"].items():
         for metric, floor in PORTAL.items():
