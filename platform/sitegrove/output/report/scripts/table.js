@@ -60,7 +60,8 @@ function compareCells(one, other) {
 /** `name` names the CSV file. `draw` maps columns to functions of `(value, row)`. */
 function dataTable({ name, columns, rows, draw = {}, tools = [] }) {
   const state = { rows, wanted: "", start: 0, column: -1, direction: 1 };
-  const isNumber = (_, column) => rows.some((row) => typeof row[column] === "number");
+  const has = (type, column) => rows.some((row) => typeof row[column] === type);
+  const isNumber = (_, column) => has("number", column) && !has("string", column);
   const classes = columns.map((...column) => (isNumber(...column) ? ".number" : ""));
   const body = el("tbody");
   const range = el("span", { role: "status" });

@@ -181,7 +181,9 @@ function changedTree(bits) {
     ],
   });
   outline.unfold(60, 10);
-  show(tree.subtree(tree.root).find(isMarked));
+  const first = tree.subtree(tree.root).find(isMarked);
+  outline.reveal(first);
+  show(first);
   return el("div.changed-tree", el("div.pane.short", outline.element), detail);
 }
 
