@@ -1,6 +1,6 @@
 // How do sections link to each other? Each pair of linked pages counts once for each kind of link.
 // $site: the site's name
-// $template = false: count template links instead of content links
+// $template = false: count template links instead of the others
 // $limit = 1000: how many pairs of sections
 CALL () {
   UNWIND CASE WHEN $template THEN [] ELSE [$site] END AS site

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from sitegrove.api.arguments import one_or_many, typed_path
@@ -50,22 +51,30 @@ def report(
     data: dict[str, object] = {}
     with open_store(progress) as store:
         if site is not None:
-            snapshot = read_site(site, texts=bool(since))
-            if since:
-                progress("Comparing the snapshots")
-                data |= changes_data(
-                    compare_stored(store, read_named(store, since, site), snapshot)
-                )
-                data |= _growth(store, site)
-            data |= site_data(snapshot, _misfits(store, site))
+            data |= _site(store, site, since, progress)
         if others or all_sites:
             names = {*one_or_many(others), *filter(None, [site])}
             data |= _collection(store, None if all_sites else names, progress)
-        if site is not None:
-            data |= findings_data(site, read_audit(store, site), store.table, progress)
     with destination, destination.open() as file:
         file.write(render_report(name, data).encode())
     return path
+
+
+def _site(store: Store, site: str, since: str | None, progress: Progress) -> dict[str, object]:
+    def findings() -> dict[str, object]:
+        return findings_data(site, read_audit(store, site), store.table)
+
+    progress(f"Reading {site}")
+    # Neo4j works on the queries while this process unpacks the snapshot.
+    with ThreadPoolExecutor(1) as beside:
+        misfits, found = beside.submit(_misfits, store, site), beside.submit(findings)
+        snapshot = read_site(site, texts=bool(since))
+        data = site_data(snapshot, misfits.result())
+        if since:
+            progress("Comparing the snapshots")
+            data |= changes_data(compare_stored(store, read_named(store, since, site), snapshot))
+            data |= _growth(store, site)
+        return data | found.result()
 
 
 def _misfits(store: Store, site: str) -> list[str]:

@@ -9,7 +9,6 @@ from typing import Any
 
 from sitegrove.results.audit import Audit, Finding, FindingRow
 from sitegrove_cypher.library import named_query
-from sitegrove_loaders.records import Progress
 
 MAX_ROWS = 5000  # of one table; a report has to fit in an e-mail
 
@@ -27,17 +26,29 @@ _OVERVIEWS = {
 Ask = Callable[[str, Mapping[str, object]], tuple[list[str], list[list[Any]]]]
 
 
-def findings_data(site: str, audit: Audit, ask: Ask, progress: Progress) -> dict[str, object]:
+def findings_data(site: str, audit: Audit, ask: Ask) -> dict[str, object]:
     return {
         "findings": [_finding(site, finding) for finding in audit.findings],
-        "unjudged": list(audit.unjudged.items()),
-        "overviews": [_overview(site, name, ask, progress) for name in _OVERVIEWS],
+        "unjudged": _unjudged(audit),
+        "overviews": [_overview(site, name, ask) for name in _OVERVIEWS],
     }
+
+
+def _unjudged(audit: Audit) -> list[tuple[str, str]]:
+    """Each reason once, after the findings that it hides."""
+    titles: dict[str, list[str]] = {}
+    for kind, reason in audit.unjudged.items():
+        titles.setdefault(reason, []).append(audit.titles[kind].lower())
+    return [(", ".join(some).capitalize(), reason) for reason, some in titles.items()]
 
 
 def _finding(site: str, finding: Finding) -> dict[str, object]:
     columns = [field.name for field in fields(FindingRow)]
     rows = [[getattr(row, column) for column in columns] for row in finding.rows[:MAX_ROWS]]
+    weight = columns.index("link_weight")
+    columns[weight] = "link_weight_%"
+    for row in rows:
+        row[weight] = round(100 * row[weight], 2)
     return {
         "name": finding.finding,
         "title": finding.title,
@@ -51,8 +62,7 @@ def _finding(site: str, finding: Finding) -> dict[str, object]:
     }
 
 
-def _overview(site: str, name: str, ask: Ask, progress: Progress) -> dict[str, object]:
-    progress(f"Querying {name}")
+def _overview(site: str, name: str, ask: Ask) -> dict[str, object]:
     query = named_query(name)
     [[total, rows]] = ask(query.packed(MAX_ROWS), query.defaults | {"site": site})[1]
     return {

@@ -56,7 +56,6 @@ def site_data(snapshot: Snapshot, misfits: Iterable[str]) -> dict[str, object]:
 def _overview(snapshot: Snapshot) -> dict[str, object]:
     capture, origin = snapshot.capture, snapshot.capture.origin
     links = capture.page_links
-    in_content = int((~links["template"] & (links["region"] == Region.CONTENT)).sum())
     return {
         "title": snapshot.analysis.sections.sections[0].title or snapshot.site,
         "snapshot": snapshot.id,
@@ -69,7 +68,7 @@ def _overview(snapshot: Snapshot) -> dict[str, object]:
         "robotsIgnored": origin.robots_ignored,
         "notes": origin.notes,
         "checksLinks": origin.checks_links,
-        "contentLinks": in_content,
+        "contentLinks": int((~links["template"]).sum()),
         "links": len(links),
     }
 

@@ -36,9 +36,11 @@ function tableDetail(table) {
   );
 }
 
+const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? el("code", part) : part));
+
 /** The kinds of finding that this snapshot cannot settle. Silence would read as "none". */
 function unjudgedPart() {
-  const line = ([title, reason]) => el("li", el("b", `${title}: `), reason);
+  const line = ([title, reason]) => el("li", el("b", `${title}: `), withCode(reason));
   return data.unjudged.length > 0 && card("Not checked", el("ul.rows", data.unjudged.map(line)));
 }
 

@@ -125,7 +125,7 @@ function summaryView({ state }) {
           count(sections, "section", "sections"),
           count(data.subsites.length, "sub-site", "sections"),
           count(site.links, "link", "flows", { links: "all" }),
-          [site.contentLinks, "of them in content", addressOf("flows")],
+          [site.contentLinks, "outside the template", addressOf("flows")],
           site.checksLinks && [
             failures,
             `failed ${plural(failures, "address", "addresses")}`,
