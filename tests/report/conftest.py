@@ -27,7 +27,7 @@ class Reader:
     def rows(self, within="main"):
         self.settle()
         script = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
-        return self.page.locator(f"{within} .data tbody tr").evaluate_all(script)
+        return self.page.locator(f"{within} .data tbody tr:visible").evaluate_all(script)
 
     def download(self, button):
         with self.page.expect_download() as started:

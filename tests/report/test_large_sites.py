@@ -74,7 +74,7 @@ def large_snapshot():
 def reader(read_report, tmp_path_factory):
     snapshot = large_snapshot()
     audit = audit_of("orphan", snapshot.capture.addresses)
-    data = site_data(snapshot, []) | findings_data("large", audit, no_rows, print)
+    data = site_data(snapshot, []) | findings_data("large", audit, no_rows)
     file = tmp_path_factory.mktemp("report") / "large.html"
     file.write_bytes(render_report("large", data).encode())
     with read_report(file) as reader:

@@ -47,7 +47,7 @@ def snapshot():
 @pytest.fixture(scope="module")
 def opened(snapshot, read_report, tmp_path_factory):
     audit = audit_of("orphan", [BASE + path for path in STORIES[:60]])
-    data = site_data(snapshot, []) | findings_data("courier", audit, no_rows, print)
+    data = site_data(snapshot, []) | findings_data("courier", audit, no_rows)
     file = tmp_path_factory.mktemp("report") / "courier.html"
     file.write_bytes(render_report("courier", data).encode())
     with read_report(file) as reader:
@@ -190,3 +190,8 @@ def test_paper_has_every_finding_and_no_control(reader):
     assert "No one finds them." in shown
     assert "The first 10 of 60 rows." in shown
     assert controls == 0
+
+
+def test_what_was_not_checked_is_named_under_its_one_reason(reader):
+    reader.open("summary")
+    assert "Broken links, redirect chains: A folder has no server." in reader.texts("li")

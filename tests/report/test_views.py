@@ -103,7 +103,7 @@ def test_the_summary_gives_the_figures_the_findings_and_the_sections(reader):
     reader.open("summary")
     assert reader.texts("h1") == ["Club"]
     assert reader.texts(".tile")[:2] == ["15 pages", "3 sections"]
-    assert reader.texts(".finding b")[:2] == ["Broken links", "Orphan pages"]
+    assert reader.texts(".finding b")[0] == "1 address fails, and 1 page links there."
     assert reader.texts(".section-row :is(div > a, .chip, .number)") == [
         *("Sport", "Sport", "7"),
         *("Food", "Food", "6"),
