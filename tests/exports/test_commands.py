@@ -56,6 +56,8 @@ def test_stored_sites_become_files_and_graphs(cli, site_name: str, tmp_path: Pat
     assert len(rows) == len(PATHS) and all(row["text"].startswith("Page /") for row in rows)
     cli("export", f"{site_name}-*", "--level", "site", "-o", tmp_path / "all.gexf")
     assert (tmp_path / "all.gexf").read_text().count("<node ") == 2
+    tables = export(first, tmp_path / "bare", format="gephi")
+    assert [table.name for table in tables] == ["bare-nodes.csv", "bare-edges.csv"]
     pages = graph(first)
     assert pages.nodes[f"{BASE}/z.html"]["title"] == "Page /z"
     assert pages.number_of_edges() == len(PATHS) * (len(PATHS) - 1)

@@ -102,7 +102,9 @@ def python_names():
         if inspect.isfunction(value) and name not in ("graph", "query_frame"):
             yield f"returns {name}", keys_of(typing.get_type_hints(value)["return"])
     for name in ogm.__all__:
-        yield f"ogm {name}", ["exists", *(k for k in vars(getattr(ogm, name)) if k[0] != "_")]
+        bases = getattr(getattr(ogm, name), "__mro__", ())
+        ours = (base for base in bases if base.__module__ == ogm.__name__)
+        yield f"ogm {name}", ["exists", *(k for base in ours for k in vars(base) if k[0] != "_")]
 
 
 def graph_names():
@@ -124,7 +126,7 @@ def query_names():
 
 def export_names(site, folder):
     def header(file):
-        return next(csv.reader(file.read_text(encoding="utf-8").splitlines()))
+        return next(csv.reader(file.read_text(encoding="utf-8-sig").splitlines()))
 
     yield "export formats", [*FORMATS, *(s for form in FORMATS.values() for s in form.suffixes)]
     for name, rows in json.loads(sitegrove.export(site, folder / "a.json")[0].read_bytes()).items():
