@@ -55,6 +55,12 @@ def reason(href, label, attributes="", logged_in=False):
         ("/cerrar-sesion", "Cerrar sesión"),
         ("/course/view.php?id=2&sesskey=Ab3dE9", "Hide"),
         ("/x.php?csrf_token=1f", "Go"),
+        ("/invoices/2019/delete", "Delete"),
+        ("/?action=shop-compare-add-product&id=5", "Comparar"),
+        ("/threads/5/watch", "Watch thread"),
+        ("/recipes/5/bookmark", "Save"),
+        ("/viewforum.php?f=2&mark=topics&hash=5a3f09bc", "Alles gelesen"),
+        ("/sessions/destroy", "Sign out"),
         ("/cdn-cgi/l/email-protection", "[email protected]"),
     ],
 )
@@ -86,6 +92,11 @@ def test_a_link_that_acts_is_known(href, label):
         ("/search?q=delete", "delete"),
         ("/?tag=remove", "remove"),
         ("/watch?v=12", "Watch"),
+        ("/films/12/watch", "Watch now"),
+        ("/hotels/5/star", "Five stars"),
+        ("/cars?mark=audi", "Audi"),
+        ("/commit?hash=5a3f09bc", "Fix a typo"),
+        ("/index.php?action=menu-del-dia", "Menú del día"),
         ("/post/12", "Our trip"),
         ("/report/2023", "Report"),
         ("/list?order=price", "Price"),
@@ -121,6 +132,18 @@ def test_a_crawl_requests_none_and_records_why(site, crawl):
     assert left == {"/basket/add/3", "/n/1", "/signout"}
     assert capture.origin.partial is None
     assert "3 links that may change something" in capture.origin.notes[-1]
+
+
+@pytest.mark.parametrize("answer", [moved("/"), moved("/login"), reply(status=204)])
+def test_a_doubtful_verb_is_tried_twice_unless_it_names_pages(site, crawl, answer):
+    joins, films = ([form % n for n in range(9)] for form in ("/clubs/%d/join", "/films/%d/watch"))
+    site.routes = {"/": page("Home", *joins, *films), "/login": page("Sign in")}
+    site.routes |= dict.fromkeys(joins, answer) | {film: page(film) for film in films}
+    site.routes |= dict.fromkeys(films[1:5], moved("/"))
+    result = crawl()
+    assert sum("join" in target for target in site.asked) == 2
+    assert set(films) <= set(site.asked)
+    assert "/clubs/*/join" in result.origin.notes[-1]
 
 
 def test_a_pattern_or_a_sitemap_vouches_for_an_address(site, crawl):

@@ -140,6 +140,16 @@ def test_a_tab_that_is_mostly_empty_is_still_read_where_it_is_not(site, crawl):
     assert {f"{item}?tab=reviews" for item in items[40:]} <= set(crawl().pages)
 
 
+def test_one_view_of_every_page_is_left_though_titles_are_not_headings(site, crawl):
+    paths = [f"/{word}-{size}" for word in WORDS for size in ("small", "large")]
+    site.routes = {"/": page("Home", *paths)}
+    for path in paths:
+        shown = reply(html(f"{path} | Shop", "?currency=2", extra=f"<p>All about {path}.</p>"))
+        site.routes |= {path: shown, f"{path}?currency=2": shown}
+    assert set(paths) <= set(crawl().pages)
+    assert sum("currency" in target for target in site.asked) == 24 < len(paths)
+
+
 def test_a_sign_in_link_that_names_each_page_is_tried_only_a_few_times(site, crawl):
     paths = [f"/{word}" for word in WORDS]
     serve(

@@ -22,7 +22,7 @@ from sitegrove_loaders.words.folding import squeeze
 _ACTS = 4  # points
 _LOG_OUT, _CHANGE, _HANDLE, _MAYBE = 4, 3, 2, 1  # for the verb
 _AS_ORDER, _AS_ARGUMENT = 2, 1  # for its place: `?action=delete`, `/7/delete`; `?delete=7`
-_WITH_BASKET = 2
+_WITH_BASKET = _WITH_SIGNATURE = 2
 
 _POINTS = {
     **dict.fromkeys(words.FILLERS | words.BASKETS | words.LEAVE, 0),
@@ -39,7 +39,10 @@ _FEW_SIBLINGS = 3  # a tool has few neighbours that are no tools, and a manual's
 _SUFFIX = re.compile(r"\.(?:s?html?|php\d?|aspx?|ashx|jspa?|do|action|cgi|pl|cfm|json|js)$", re.I)
 _STATIC = (".html", ".htm")
 _ID = re.compile(r"\d+|[\da-f]{8}[\da-f-]{8,}", re.I)
-_DATE_FOLDER = re.compile(r"/(?:19|20)\d\d/(?:\d\d?/){0,2}")
+_DATE_FOLDER = re.compile(r"^/(?:19|20)\d\d/|/(?:19|20)\d\d/\d\d?/")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_SIGNATURE = re.compile(r"(?=.*\d)[\w-]{8,}")
+_WORD = re.compile(r"[A-Z]?[a-z]+")
 _ASIDE = re.compile(r"[(\[].*")  # as in "Log out (ada)"
 _PAIRS = re.compile("[&;]")
 _STEPS = re.compile("[/:]")
@@ -78,6 +81,7 @@ class _Address(NamedTuple):
     basket: bool
     writing: bool  # it lies among articles or a manual's pages
     static: bool
+    signature: str  # the parameter's name
     nonce: str  # the parameter's name
     wiki_view: bool
 
@@ -157,12 +161,27 @@ def names_an_action(url: str) -> bool:
     return bool(_acting_verb(url, _read(url), Evidence(), logged_in=True))
 
 
+def doubtful_kind(url: str) -> str | None:
+    """The pattern of an address that may say to do something to a thing, or may name a page.
+
+    >>> doubtful_kind("https://a.example/films/7/watch")
+    '/films/*/watch'
+    """
+    verb = next((verb for verb in _read(url).verbs if verb.place == _AS_ORDER), None)
+    if verb is None:
+        return None
+    path = _ID.sub("*", local_part(url).partition("?")[0])
+    return path if verb.in_path else f"{path}?*={verb.text}"
+
+
 def _acting_verb(url: str, address: _Address, evidence: Evidence, logged_in: bool) -> str | None:
     labels = [_command(_ASIDE.sub("", anchor)) for anchor in evidence.anchors]
     labelled = any(label.points >= _HANDLE or label.leaves for label in labels)
     doubt = address.writing + address.static
     # Buttons have short labels. A long one is a title, as of a parliament's `/vote?id=5`.
     is_titled = any(len(text.split()) >= _TITLE_WORDS for text in evidence.anchors) and not labelled
+
+    is_signed = address.signature not in ("", *evidence.riding) and not is_titled
 
     def points_for(command: _Command) -> int:
         if command.leaves and logged_in:
@@ -175,10 +194,13 @@ def _acting_verb(url: str, address: _Address, evidence: Evidence, logged_in: boo
             continue
         place = place or (evidence.alone and not doubt)
         # A page that is named for a verb is also linked by that verb.
-        telling = place or (command.points == _LOG_OUT and not address.writing)
-        said = bool(telling) and labelled and command.points >= _HANDLE
+        logs_out = _LOG_OUT in (command.points, *(label.points for label in labels))
+        telling = place or (logs_out and not address.writing)
+        is_told = any(_tells(anchor, text) for anchor in evidence.anchors)
+        said = bool(telling) and (is_told or (labelled and command.points >= _HANDLE))
+        signed = _WITH_SIGNATURE * (is_signed and not in_path)
         against = doubt + 2 * (is_titled and command.points <= _HANDLE) if in_path else 0
-        if points_for(command) + place + said - against >= _ACTS:
+        if points_for(command) + place + said + signed - against >= _ACTS:
             return text
 
     # Any other label, even a picture, shows that the address is a page.
@@ -193,6 +215,12 @@ def _acting_verb(url: str, address: _Address, evidence: Evidence, logged_in: boo
         if (has_query or evidence.nofollow or leaves) and points >= _ACTS:
             return evidence.anchors[0]
     return None
+
+
+def _tells(label: str, verb: str) -> bool:
+    """Whether a label is the verb and its object: "Watch this topic", but not "Watch now"."""
+    first, *rest = map(squeeze, label.split() or [""])
+    return first == squeeze(verb) and bool(rest) and set(rest) <= words.FILLERS - {"now", "all"}
 
 
 @lru_cache(maxsize=1 << 12)
@@ -211,7 +239,12 @@ def _read(url: str) -> _Address:
     nonce = nonce or ("form_key" if "form_key" in folders else "")
     static = not query and path.endswith(_STATIC)
     wiki_view = bool(pairs) and _is_wiki_view(steps, dict(pairs))
-    return _Address(verbs, basket, writing, static, nonce[:_LONGEST_COMMAND], wiki_view)
+    signs = (
+        n for n, value in pairs if squeeze(n) in words.SIGNATURES and _SIGNATURE.fullmatch(value)
+    )
+    return _Address(
+        verbs, basket, writing, static, next(signs, ""), nonce[:_LONGEST_COMMAND], wiki_view
+    )
 
 
 def _verbs_in_path(steps: list[str], has_id: bool, dated: bool) -> Iterator[_Verb]:
@@ -220,7 +253,12 @@ def _verbs_in_path(steps: list[str], has_id: bool, dated: bool) -> Iterator[_Ver
         if not (command.points or command.leaves):
             continue
         before, after = steps[n - 1] if n else "", steps[n + 1 :]
-        if not after and (has_id or (_ID.fullmatch(before) and not dated)):
+        # `/elections/2024/vote` is a page, but some item has the number 2024.
+        is_item = (
+            command.points >= _CHANGE or steps[max(n - 2, 0)].removesuffix("s") in words.FILLERS
+        )
+        is_date = dated or (_YEAR.fullmatch(before) and not is_item)
+        if not after and (has_id or (_ID.fullmatch(before) and not is_date)):
             yield _Verb(step, command, _AS_ORDER, True)
         elif any(map(_ID.fullmatch, after[:2])):
             yield _Verb(step, command, _AS_ARGUMENT, True)
@@ -238,6 +276,8 @@ def _verbs_in_query(pairs: list[tuple[str, str]], has_id: bool) -> Iterator[_Ver
         parts = _PARTS.split(value)
         if is_order:
             parts += value.split("_")[:1] + value.split("_")[-1:]  # as in `delete_invoice`
+            if squeeze(name) in words.ORDER_PARAMETERS:  # "del" is also Spanish and Italian
+                parts += [word for word in _WORD.findall(value) if word != "del"]
             found = ((part, _command(part)) for part in parts)
             yield from (_Verb(part, c, _AS_ORDER) for part, c in found if c.points or c.leaves)
         elif parts[1:]:  # it may hold a route, as in `?q=node/7/delete`

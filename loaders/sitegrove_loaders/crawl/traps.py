@@ -7,8 +7,9 @@ pages. Its addresses then wait, and are left if nothing revives it before the cr
 from __future__ import annotations
 
 import math
+import sys
 from collections import Counter, deque
-from collections.abc import Collection, Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -24,13 +25,14 @@ from sitegrove_loaders.crawl.novelty import (
 from sitegrove_loaders.records import Page
 from sitegrove_loaders.urls import doubtful_session, local_part
 from sitegrove_loaders.words.pagers import Turn, turn_of
-from sitegrove_loaders.words.stand_ins import names_sign_in
+from sitegrove_loaders.words.stand_ins import is_visitors_own
 
 # Barren pages in a row that spend a kind.
 PATIENCE = 24
 PATIENCE_WITH_DATES = 48  # two years of months, each way
 PATIENCE_WITH_PAGERS = 8
 PATIENCE_WITH_REPEATS = 3
+PATIENCE_WITH_COMMANDS = 2
 # A page with nothing new but figures may only show a counter, so it counts for this much of one.
 _FIGURES_ONLY = 1 / 40
 _CHOICES = 2  # offered again, that make a page one of a listing's filters
@@ -46,10 +48,11 @@ class Form(Enum):
     CALENDAR = "addresses with a date"
     REPEAT = "one address again, with another random value or another page to return to"
     SESSION = "a repeat by a parameter that is named like a session id, on any address"
+    COMMAND = "addresses with a verb, while all that were tried have only sent the crawl elsewhere"
 
 
 _REPEATS = (Form.REPEAT, Form.SESSION)
-_ALWAYS_BINDING = (Form.VIEW, Form.FILTERS, *_REPEATS)
+_ALWAYS_BINDING = (Form.VIEW, Form.FILTERS, Form.COMMAND, *_REPEATS)
 
 
 @dataclass(eq=False, slots=True)
@@ -87,6 +90,7 @@ class _Lead:
     source: str = ""
     choices: frozenset[_Addition] = frozenset()  # its source's, if it is one of them
     filters: _Filters | None = None
+    bounced: bool = False
 
 
 _NO_LEAD = _Lead()
@@ -135,9 +139,29 @@ class Traps:
         """The visit to an address gave no page."""
         self._finish(self._leads.pop(url, _NO_LEAD))
 
-    def learn(self, url: str, page: Page, new: Sequence[str], known: Container[str]) -> None:
-        """Judge the page that a visit to `url` gave, and sort its `new` addresses into kinds."""
+    def bounce(self, url: str) -> None:
+        """The visit to an address was sent to a known page or to a sign-in, or told nothing."""
+        lead = self._leads.get(url, _NO_LEAD)
+        for kind in lead.kinds:
+            if kind.form is Form.COMMAND and not lead.bounced:
+                kind.barren, lead.bounced = kind.barren + 1, True
+
+    def learn(
+        self,
+        url: str,
+        page: Page,
+        new: Sequence[str],
+        known: Container[str],
+        commands: Mapping[str, str],
+    ) -> None:
+        """Judge the page that a visit to `url` gave, and sort its `new` addresses into kinds.
+
+        `commands` has the pattern of those that may act.
+        """
         lead = self._leads.pop(url, _NO_LEAD)
+        for kind in lead.kinds:
+            if kind.form is Form.COMMAND and not lead.bounced:
+                kind.patience = sys.maxsize  # it names pages
         bound = self._bound.intersection(link.url for link in page.links) if self._bound else ()
         is_own = self._has_own_title(page, lead)
         leads, breeds = self._sort(page, lead, [*new, *sorted(bound)], is_own)
@@ -145,6 +169,8 @@ class Traps:
             if "?" in address and (kind := self._repeat(address, page.url, known)):
                 leads[address].kinds += (kind,)
         has_items = any(not leads[address].kinds for address in new)
+        for address, pattern in commands.items():
+            leads[address].kinds += (self._kind(Form.COMMAND, pattern, PATIENCE_WITH_COMMANDS),)
         fruitful = self._judge(page, lead, is_own, has_items, breeds, _Either(known, set(new)))
         for address, onward in leads.items():
             # What a page with something new links to is fetched, unless it is only another view.
@@ -156,8 +182,8 @@ class Traps:
                 onward.binding, self._leads[address] = binding, onward
                 if binding:
                     self._bound.add(address)
-        if not lead.kinds and any(_is_view(onward) for onward in leads.values()):
-            self._memory.unseen(_SITE, _shown(page, page.lines))
+        if not (_is_view(lead) or lead.filters) and any(map(_is_view, leads.values())):
+            self._memory.unseen(_SITE, _shown(page, [page.head.title, *page.lines]))
         self._finish(lead)
 
     def left(self) -> Iterator[tuple[str, str | None]]:
@@ -187,7 +213,7 @@ class Traps:
 
     def _repeat(self, url: str, source: str, known: Container[str]) -> Kind | None:
         if pattern := kinship.returns_to(url, source):
-            patience = PATIENCE_WITH_REPEATS if names_sign_in(url) else PATIENCE
+            patience = PATIENCE_WITH_REPEATS if is_visitors_own(url) else PATIENCE
             return self._kind(Form.REPEAT, pattern, patience)
         found = doubtful_session(url)
         if found is None or kinship.is_pager(found.name):
@@ -286,6 +312,8 @@ class Traps:
                 elif kind.form is Form.FILTERS and (is_new or breeds):
                     verdicts[kind] = is_new  # a manual's other versions are as barren, but end
         if repeats := [kind for kind in lead.kinds if kind.form in _REPEATS]:
+            if page.signs.asks_for_password:
+                repeats[0].patience = PATIENCE_WITH_REPEATS
             verdicts[repeats[0]] = self._is_no_repeat(page) or has_items
         elif self._plain and doubtful_session(page.url):
             self._is_no_repeat(page)  # it is the first of its address, to be compared with
@@ -299,7 +327,7 @@ class Traps:
                 else:
                     figures = has_new_figures(self._memory, kind, page.lines)
                     kind.barren += _FIGURES_ONLY if figures else 1
-        return any(verdicts.values()) or not lead.kinds
+        return any(verdicts.values()) or all(kind.form is Form.COMMAND for kind in lead.kinds)
 
     def _is_no_repeat(self, page: Page) -> bool:
         anchors = (link.anchor for link in page.links)

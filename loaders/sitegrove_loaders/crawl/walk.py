@@ -7,14 +7,15 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
-from sitegrove_loaders.crawl.actions import Evidence, Links, why_it_acts
+from sitegrove_loaders.crawl.actions import Evidence, Links, doubtful_kind, why_it_acts
 from sitegrove_loaders.crawl.answers import BARRED, MAX_REDIRECTS
 from sitegrove_loaders.crawl.frontier import Frontier, Job, Visit
 from sitegrove_loaders.crawl.options import CrawlOptions
 from sitegrove_loaders.crawl.outline import Outline
 from sitegrove_loaders.crawl.traps import Traps
 from sitegrove_loaders.records import Cause, Miss, Page, Redirect, Scope, Sink, State
-from sitegrove_loaders.urls import MAX_URL_LENGTH, in_scope
+from sitegrove_loaders.urls import MAX_URL_LENGTH, in_scope, twin_key
+from sitegrove_loaders.words.stand_ins import names_sign_in
 
 MAX_REPEATS = 12  # of one step in a path
 TOO_DEEP = "beyond --max-depth"
@@ -22,6 +23,7 @@ CAPPED = "beyond --max-pages"
 
 _ECHO = "a relative link on a page that repeats itself at ever deeper paths"
 _MOST_AHEAD = 512
+_NO_VIEW = (204, 205, 405)  # a command was done, or wants another method
 _ENCODED_CLIMB = re.compile(r"(?:/|%2F|%5C)\.\.(?:%2F|%5C|;)|(?:%2F|%5C)\.\.(?:/|$)")
 
 
@@ -85,6 +87,8 @@ class Walk:
                     self.pages += 1
                     self._expand(job, job.record)
                 else:
+                    if job.record.status in _NO_VIEW:
+                        self._traps.bounce(job.visit.asked)
                     self._traps.forget(job.visit.asked)
             yield job.record
 
@@ -144,7 +148,8 @@ class Walk:
             deeper = {url: _ECHO for url in new if url.count("/") > page.url.count("/")}
             self._left |= deeper
             new = [url for url in new if url not in deeper]
-        self._traps.learn(visit.asked, page, new, frontier.known)
+        commands = {url: pattern for url in new if (pattern := doubtful_kind(url))}
+        self._traps.learn(visit.asked, page, new, frontier.known, commands)
         scores = self._outline.promises(page, new) if self._outline else {}
         for url in new:
             onward = Visit(url, visit.depth + 1, (), digest, copies)
@@ -197,6 +202,9 @@ class Walk:
 
     def _follow(self, visit: Visit, hop: Redirect) -> None:
         hops = (*visit.hops, hop)
+        is_respelled = twin_key(hop.target) == twin_key(hop.url)
+        if not is_respelled and (hop.target in self.frontier.known or names_sign_in(hop.target)):
+            self._traps.bounce(visit.asked)
         # A chain may pass an address twice, since a hop can set a cookie and send us back.
         passes = sum(earlier.url == hop.target for earlier in hops)
         if passes > 1 or len(hops) > MAX_REDIRECTS:

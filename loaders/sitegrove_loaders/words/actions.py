@@ -25,7 +25,8 @@ LEAVE = _words("""
 CHANGE = _words("""
     delete remove destroy erase trash untrash purge unsubscribe unsub opt-out unfollow unlike
     dislike upvote downvote vote-up vote-down unwatch unpublish unapprove deactivate revoke
-    mark-read mark-as-read mark-all-read mark-unread mark-spam rollback revert undelete buy-now
+    mark-read mark-as-read mark-all-read mark-unread mark-spam mark-topics-read
+    mark-forums-read mark-forum-read rollback revert undelete buy-now
     reorder supprimer effacer retirer désabonner désinscrire désinscription désabonnement
     löschen loeschen entfernen abbestellen austragen abmelden eliminar borrar quitar suprimir
     darse-de-baja desuscribir excluir apagar remover descadastrar elimina cancella rimuovi
@@ -38,7 +39,8 @@ CHANGE = _words("""
 HANDLE = _words("""
     add del rm edit vote like follow reply flag approve reject cancel clear empty toggle
     publish lock unlock ban unban enable disable activate submit send resend increase decrease
-    thank bump duplicate new-reply new-thread new-topic ajouter ajout modifier éditer voter
+    thank bump duplicate bookmark favorite favourite pin subscribe
+    new-reply new-thread new-topic ajouter ajout modifier éditer voter
     vider annuler répondre hinzufügen hinzufuegen bearbeiten abstimmen leeren antworten añadir
     agregar editar votar vaciar cancelar responder adicionar aggiungi modifica vota svuota
     rispondi toevoegen bewerken lägg-till lägg legg læg lisää dodaj edytuj głosuj přidat upravit
@@ -48,8 +50,8 @@ HANDLE = _words("""
 """)
 # Verbs that are as often nouns. They count only with further signs.
 MAYBE = _words("""
-    buy order subscribe watch report rate post quote save update change reset confirm accept
-    move restore archive favorite favourite bookmark star pin spam block hide close join leave
+    buy order watch mark report rate post quote save update change reset confirm accept
+    move restore archive star spam block hide close join leave
     acheter commander signaler kaufen bestellen melden comprar acquista kopen kup купить 购买
     举报 購入 구매
 """)
@@ -70,12 +72,18 @@ FILLERS = _words("""
     aus dem den zum zur in konto artikel beitrag aan uit i się vào ke в из до στο إلى に を から へ
     する 到
 """)
-# Parameters whose value says what to do.
-VERB_PARAMETERS = _words("""
-    action act do op cmd command task mode func function method event operation route r controller
-    fuseaction dispatch main_page submit a ac c m mod sa veaction wc-ajax ajax aktion accion acao
+# Parameters whose value says what to do, in any of its words.
+ORDER_PARAMETERS = _words("""
+    action act do op cmd command task operation fuseaction veaction wc-ajax aktion accion acao
     azione actie akcja akce islem
 """)
+# These may as well hold the name of a page.
+VERB_PARAMETERS = ORDER_PARAMETERS | _words("""
+    mode func function method event route r controller dispatch main_page submit a ac c m mod sa
+    ajax
+""")
+# With a verb beside them, these sign a command.
+SIGNATURES = _words("hash key sig signature check checksum token")
 # Parameters that guard an action against forgery, by the conventions of common platforms.
 NONCES = _words("""
     sesskey form_key formhash sectok securitytoken logouthash my_post_key authenticity_token
