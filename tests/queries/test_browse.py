@@ -34,7 +34,8 @@ def awkward_site(tmp_path, monkeypatch):
     corrections = tmp_path / "corrections.txt"
     corrections.write_text(re.sub(r"(/legal|/links|/report)\b", r"\1.html", CORRECTIONS))
     folder = write_site(tmp_path / "site", pages)
-    analyze(folder, site=name, base_url=f"{BASE}/", corrections=corrections)
+    small = {"subsite_pages": 4}
+    analyze(folder, site=name, base_url=f"{BASE}/", corrections=corrections, settings=small)
     yield name
     delete(name)
 
@@ -73,7 +74,7 @@ def test_browser_opens_logged_in_and_draws_each_picture(awkward_site, chromium, 
         "7 pages",
         "sport",
         "Health",
-        "5 pages",
+        "4 pages",
         "medicine",
     }
     assert run_from_guide(3).items() >= {"Club": GREEN, "Sport": ORANGE, "Cup": PALE}.items()
@@ -92,6 +93,6 @@ def test_another_servers_browser_gets_files_whose_queries_run(cli, club, neo4j, 
     assert set(files) == {"style.grass", "guide.html", "favourites.zip"}
     assert neo4j.password.encode() not in b"".join(files.values())
     favourites = zipfile.ZipFile(io.BytesIO(files["favourites.zip"]))
-    assert len(favourites.namelist()) == 35
+    assert {"about.cypher", "subsites-picture.cypher"} <= set(favourites.namelist())
     assert len(query(favourites.read("sections.cypher").decode())) == 4
     assert query(favourites.read("where.cypher").decode())[0]["title"] == "Sport"

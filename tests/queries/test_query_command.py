@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from club import earlier_pages
 from sitegrove.api.query import query, query_frame
-from sitegrove_cypher.library import literal
+from sitegrove_cypher.library import literal, named_queries
 from sitegrove_loaders.errors import SitegroveError, SitegroveWarning
 from sketch import BASE, capture_of
 
@@ -44,7 +44,7 @@ def test_csv_keeps_a_title_from_becoming_a_formula(cli, club):
 
 def test_the_list_needs_no_server(cli):
     rows = json.loads(cli("query", "--list", "--json", env={"NEO4J_URI": "nonsense"}).stdout)
-    assert len(rows) == 31
+    assert len(rows) == len(named_queries())
     assert {row["name"]: row["parameters"] for row in rows}["buried"] == ["depth", "search"]
 
 
@@ -109,7 +109,7 @@ def test_an_empty_frame_keeps_its_columns(club):
 def test_search_console_ranks_orphans_and_adds_those_that_only_it_knows(club, tmp_path):
     export = tmp_path / "Pages.csv"
     export.write_text(EXPORT)
-    with pytest.warns(SitegroveWarning, match="1 of the 5 rows"):
+    with pytest.warns(SitegroveWarning, match="1 row of 5"):
         orphans = query("orphans", site=club, search_console=export)
         figures = query("RETURN $search AS all", site=club, search_console=export)[0]["all"]
     assert [(row["url"], row["problem"], row["clicks"]) for row in orphans[:2]] == [

@@ -29,7 +29,7 @@ _IN_PROSE, _IN_MENU, _BORNE_OUT = 0.2, 2.0, 3.0
 _DECORATION = re.compile(
     r"^[\s»›>«‹<·•|+–—-]+(?=\s)|\s[»›>→▾▼+|]+$|(?<=[^\x00-\x7f])>+$|\s*[(（\[]\d+[)）\]]$|\s*[¶#]$"
 )
-_ADDRESS = re.compile(r"(?:https?://|www\.|\.{0,2}/)\S*$|\S+\.html?$")
+_ADDRESS = re.compile(r"(?:https?://|www\.|\.{0,2}/)\S*$|\S+(?:\.html?|/)$")
 _CUT_SHORT = ("...", "…")
 
 
