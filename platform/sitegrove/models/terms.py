@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -86,7 +87,9 @@ def _words(texts: list[str]) -> tuple[list[str], Ints, Ints]:
     What stands between two spaces is searched for words once, however often it comes.
     """
     chunks, shown, bounds = _numbered(map(str.split, texts))
-    found = ([c] if _is_plain_word(c) else WORD.findall(c) for c in chunks)
+    found = (
+        [c] if c.isalpha() and c.isascii() and 1 < len(c) <= 30 else WORD.findall(c) for c in chunks
+    )
     words, columns, starts = _numbered(found)
     sizes = np.diff(starts)[shown]
     ends = np.append(0, np.cumsum(sizes))
@@ -94,17 +97,12 @@ def _words(texts: list[str]) -> tuple[list[str], Ints, Ints]:
     return words, columns[places], np.diff(ends[bounds]).astype(np.int32)
 
 
-def _is_plain_word(chunk: str) -> bool:
-    return chunk.isalpha() and chunk.isascii() and 2 <= len(chunk) <= 30
-
-
 def _numbered(rows: Iterable[list[str]]) -> tuple[list[str], Ints, Ints]:
     """The distinct strings, the number of each occurrence, and where each row starts and ends."""
     numbers: dict[str, int] = defaultdict(count().__next__)
-    columns: list[int] = []
-    bounds = [0]
+    columns, bounds = array("i"), [0]
     for row in rows:
-        columns += map(numbers.__getitem__, row)
+        columns.extend(map(numbers.__getitem__, row))
         bounds.append(len(columns))
     return list(numbers), np.array(columns, np.int32), np.array(bounds, np.int32)
 

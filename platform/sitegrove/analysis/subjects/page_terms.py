@@ -16,7 +16,8 @@ from sitegrove.results.arrays import Floats
 from sitegrove.results.subjects import PageTerms
 from sitegrove_loaders.language.words import roots
 
-READ_BYTES = 1500  # of a page's text
+# How much of each text is read. A large site's sections have pages enough to make do with less.
+SITE_BYTES, LEAST_BYTES, MOST_BYTES = 1_000_000, 450, 1500
 PAGE_TERMS = 32
 MOST_COUNTED = 4  # occurrences; more tell no more
 TITLE_COUNT = 3
@@ -24,6 +25,7 @@ FULL_STRESS = 255
 # What a word is worth as a term, beside one that names a subject
 NAME_WORTH = 0.6  # the model lacks it: a name or jargon
 RARE_WORTH, COMMON_WORTH = 0.45, 0.1  # it names no subject
+UNTITLED_WORTH = 0.5  # multiplies that of a term in no title: a credit, a unit, a user's name
 COMMON_IDF, RARE_IDF = 2.5, 7.0
 MIN_PAGES = 2  # in a batch: a rarer term could describe no section
 MAX_VOCABULARY = 500_000
@@ -32,9 +34,10 @@ MAX_VOCABULARY = 500_000
 class TermCollector:
     """Takes the pages in order, a batch at a time. The forms of a word are one term."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, pages: int) -> None:
         """`model` tells how common each word is in its language, and if it names a subject."""
         self._model = model
+        self._bytes = min(max(SITE_BYTES // max(pages, 1), LEAST_BYTES), MOST_BYTES)
         self._worth = array("f")
         self._numbers: dict[str, int] = {}  # by root
         self._spellings: list[tuple[float, str]] = []  # each term's best, after its merit
@@ -50,9 +53,12 @@ class TermCollector:
         ]
         page, term, count = np.concatenate(parts, axis=1)
         counts = csr_array((count, (page, term)), (len(texts), len(self._spellings))).tocoo()
+        worth = np.array(self._worth)
+        in_titles = np.bincount(term[count == TITLE_COUNT], minlength=len(worth))
+        worth[in_titles == 0] *= UNTITLED_WORTH
         page, term = counts.coords
         spread = np.bincount(term)[term]
-        stress = np.minimum(counts.data / MOST_COUNTED, 1) * np.array(self._worth)[term]
+        stress = np.minimum(counts.data / MOST_COUNTED, 1) * worth[term]
         # Among terms that a page stresses equally, those that other pages have too come first.
         order = np.lexsort((-spread, -stress, page))
         rank = np.arange(len(order)) - np.searchsorted(page[order], page[order])
@@ -74,10 +80,12 @@ class TermCollector:
         self, pages: list[int], titles: Sequence[str], texts: Sequence[str], language: str
     ) -> np.ndarray[tuple[int, int], np.dtype[np.int64]]:
         """Three rows: the page, the term and what the occurrence counts for."""
-        read = [part for n in pages for part in (titles[n], _opening(texts[n]))]
+        seen = {titles[n] for n in pages}
+        read = [part for n in pages for part in (titles[n], _opening(texts[n], seen, self._bytes))]
         names, part, found = find_phrases(read, language)
         page = np.array(pages)[part // 2]
-        spread = np.bincount(np.unique(page * len(names) + found) % max(len(names), 1))
+        holds = csr_array((np.ones(len(page), bool), (page, found)), (len(texts), len(names)))
+        spread = np.bincount(holds.indices)
         common = np.flatnonzero(spread >= min(MIN_PAGES, len(pages)))
         numbers = np.full(len(names), -1)
         spelled = [names[n] for n in common.tolist()]
@@ -112,9 +120,19 @@ def _worth(model: Model, terms: list[str], language: str) -> Floats:
     return worth
 
 
-def _opening(text: str) -> str:
-    """It ends before a space or a line, if one is near, so as to cut no word."""
-    if len(data := text[: READ_BYTES + 1].encode()) <= READ_BYTES:
-        return text
-    end = max(data.rfind(gap, READ_BYTES // 2, READ_BYTES) for gap in (b" ", b"\n", "。".encode()))
-    return data[: end if end > 0 else READ_BYTES].decode(errors="ignore")
+def _opening(text: str, seen: set[str], size: int) -> str:
+    """The first bytes of the lines that are not yet `seen`, up to a space if one is near.
+
+    A teaser or a notice that many pages repeat would make a phrase of any two of its words.
+    """
+    lines, room = [], size
+    for line in text.split("\n"):
+        if line not in seen:
+            seen.add(line)
+            lines.append(data := line[: room + 1].encode())
+            if (room := room - len(data) - 1) < 0:
+                break
+    if len(data := b"\n".join(lines)) > size:
+        end = max(data.rfind(gap, size // 2, size) for gap in (b" ", b"\n", "。".encode()))
+        data = data[: end if end > 0 else size]
+    return data.decode(errors="ignore")

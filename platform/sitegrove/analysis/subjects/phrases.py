@@ -9,7 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import IntEnum
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,15 +28,15 @@ MAX_PHRASE_BYTES = 32
 _HAN = re.compile("[\u3400-\u9fff々]+")
 _KATAKANA = re.compile("[\u30a1-\u30fa\u30fc]+")
 _HANGUL = re.compile("[\uac00-\ud7af]+")
-# Japanese and Korean verbs and adjectives, by their endings
+# Chinese, Japanese and Korean verbs and adjectives, by their endings
 _INFLECTED = re.compile(
-    "[\u3041-\u309f]$|[\uac00-\ud7af](?:다|요|하는|하고|하여|해서|하게|되는|적인)$"
+    "[\u3041-\u309f的了]$|[\uac00-\ud7af](?:다|요|하는|하고|하여|해서|하게|되는|적인)$"
 )
 _TURKISH_SUFFIX = re.compile(r"(?<=\w)['’]\w+")
 _NO_TERM = re.compile(r"^\d|\d{3}|\.(?:com|org|net|html?|php|jpe?g|png|pdf)\b|^www\.")
 # Other Han characters may be part of a word even if they are stop words.
 _PARTICLES = frozenset(
-    "的了是在和与及也都就而或被把对从为等这那有将于之其我你他她它们个着不很又已让给向年月日"
+    "的了是在和与及也都就而或被把对从为等这那有将于之其我你他她它们个着不很又已让给向由年月日"
 )
 
 
@@ -51,21 +51,18 @@ class Kind(IntEnum):
 def find_phrases(texts: Sequence[str], language: str) -> tuple[list[str], Numbers, Numbers]:
     """The distinct words and phrases and, for each occurrence, its text's number and its own."""
     numbers: dict[str, int] = defaultdict(count().__next__)
-    found, sizes = [numbers["\n"]], []
-    for text in texts:
-        plain = _TURKISH_SUFFIX.sub(",", text) if language == "tr" else text
-        pieces = cut_pieces(normal(plain) + "\n")
-        found += map(numbers.__getitem__, pieces)
-        sizes.append(len(pieces))
+    plain = [_TURKISH_SUFFIX.sub(",", text) for text in texts] if language == "tr" else texts
+    cut = [["\n"], *(cut_pieces(normal(text) + "\n") for text in plain)]
+    sizes = list(map(len, cut))
+    piece = np.fromiter(map(numbers.__getitem__, chain.from_iterable(cut)), np.int64, sum(sizes))
     names = list(numbers)
     stops = stop_words(language) | stop_words("en")  # English creeps into every site
-    kinds = np.array([_kind(name, stops) for name in names])
-    piece = np.array(found)
-    text_of = np.repeat(np.arange(-1, len(texts)), [1, *sizes])
+    kinds = np.fromiter((_kind(name, stops) for name in names), np.int64)
+    text_of = np.repeat(np.arange(-1, len(texts)), sizes)
     if language == "ko":
         bare = [numbers[without_particle(name)] for name in names]
         names, piece = list(numbers), np.array(bare)[piece]
-        kinds = np.array([_kind(name, stops) for name in names])
+        kinds = np.fromiter((_kind(name, stops) for name in names), np.int64)
 
     # What stands between a word and the one before it: -1 if they cannot join, else a piece.
     at = np.flatnonzero(kinds[piece] >= Kind.WORD)
@@ -111,11 +108,9 @@ def _join(
     uses = np.bincount(piece, minlength=len(names))
     of_rarer = together / np.minimum(uses[left], uses[right])
     of_commoner = together / np.maximum(uses[left], uses[right])
-    touching = np.array([not name for name in names])[gap[second[shown]]]
+    touching = gap[second[shown]] == names.index("")
     broken = touching & ((kinds[left] == Kind.PART) | (kinds[right] == Kind.PART))
     joins = (together >= LEAST_TOGETHER) & (of_rarer >= TOGETHER_SHARE) & (left != right)
-    han = np.array([bool(_HAN.match(name)) for name in names])
-    joins &= touching | ~(han[left] | han[right])  # a space there is a pause
     joins &= broken | (of_commoner >= COMMONER_SHARE)
     katakana = touching & (kinds[left] == Kind.KATAKANA) & (kinds[right] == Kind.KATAKANA)
     strength = np.where(katakana, 1, of_rarer * joins) + of_commoner * (joins | katakana)
@@ -123,8 +118,10 @@ def _join(
     phrase = np.full(len(pairs), -1)
     new_kinds = []
     for pair in np.flatnonzero(strength).tolist():
-        name = names[left[pair]] + names[gap[second[shown[pair]]]] + names[right[pair]]
-        if len(name.encode()) <= MAX_PHRASE_BYTES:
+        ends = names[left[pair]], names[right[pair]]
+        name = names[gap[second[shown[pair]]]].join(ends)
+        is_pause = not touching[pair] and any(map(_HAN.match, ends))
+        if len(name.encode()) <= MAX_PHRASE_BYTES and not is_pause:
             phrase[pair] = len(names)
             names.append(name)
             new_kinds.append(Kind.KATAKANA if katakana[pair] else Kind.WORD)

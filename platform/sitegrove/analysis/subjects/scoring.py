@@ -21,7 +21,7 @@ def score_pages(capture: Capture, model: Model) -> PageScores:
     """Each page's own vector and the terms that it stresses."""
     count = len(capture.pages)
     own = np.zeros((count, len(model.card.domains)), np.float32)
-    titles, terms = short_titles(capture), TermCollector(load_model("default"))
+    titles, terms = short_titles(capture), TermCollector(load_model("default"), count)
     anchors = _commonest_anchors(capture)
     for batch in np.array_split(np.arange(count), -(-count // BATCH)):
         pages = batch.tolist()
