@@ -207,7 +207,8 @@ def test_a_model_learns_from_stored_sections_and_scores_the_site(cli, site_name,
         sitegrove.reanalyze(site_name, settings={"model": site_name})
         subjects = read_site(site_name).analysis.subjects
         assert subjects.model == sitegrove.show_model(site_name)["id"]
-        assert {found.domain for found in subjects.subsites} == {"ball", "meal"}
+        found = {(row["domain"], row["second"]) for row in sitegrove.subsites(site_name)}
+        assert found == {("ball", "meal"), ("meal", "ball")}
         with pytest.raises(sitegrove.SitegroveError, match="no section '/gone/'"):
             sitegrove.train_model(site_name, site=site_name, sections={"x": "/gone/"})
     finally:

@@ -3,5 +3,6 @@
 MATCH (subsite:SubSite {site: $site})
 USING INDEX subsite:SubSite(site)
 RETURN subsite.url AS root, subsite.title AS title, subsite.domain AS domain,
-  subsite.ratio AS ratio, subsite.pages AS pages, subsite.reason AS reason
+  subsite.ratio AS ratio, subsite.pages AS pages, subsite.reason AS reason,
+  subsite.second AS second
 ORDER BY pages DESC, root

@@ -77,6 +77,7 @@ def split_of(site: str) -> tuple[SnapshotInfo, list[SubSiteRow]]:
             root=row["root"],
             title=row["title"],
             domain=row["domain"],
+            second=row["second"],
             ratio=round(row["ratio"], 2),
             pages=row["pages"],
             reason=row["reason"],

@@ -81,7 +81,8 @@ def _draw_top(summary: Summary, name: str) -> None:
 
 
 def _verdict(summary: Summary) -> str:
+    read = "" if summary["coverage"] is None else f", from {summary['coverage']:.0%} of the text"
     if summary["verdict"] == "unknown" or summary["ratio"] is None:
-        return "unknown: too little text that the domain model knows"
+        return f"unknown: the domain model learns too little{read.removeprefix(',')}"
     subject = f"single, {summary['domain']}" if summary["domain"] else "mixed"
-    return f"{subject} (the top domain scores {summary['ratio']:.1f} times the second)"
+    return f"{subject} (the top domain scores {summary['ratio']:.1f} times the second{read})"

@@ -21,7 +21,7 @@ MIN_TERMS = 6  # fewer make no sentence
 # Cosines lie closer together than probabilities.
 THRESHOLDS = {
     "linear": Thresholds(),
-    "centroid": Thresholds(verdict_ratio=1.5, verdict_share=0, page_share=0, clear_share=0.5),
+    "centroid": Thresholds(verdict_ratio=1.3, verdict_share=0, page_share=0, clear_share=0.5),
 }
 _READ_AS = {"bs": "hr", "sr": "hr", "nb": "no", "nn": "no"}  # their words have the same roots
 

@@ -41,6 +41,7 @@ class SubSiteRow(TypedDict):
     root: str
     title: str
     domain: str
+    second: str | None
     ratio: float
     pages: int
     reason: str
@@ -91,8 +92,9 @@ def subsite_rows(snapshot: Snapshot) -> list[SubSiteRow]:
     return [
         SubSiteRow(
             root=pages[subsite.root].url,
-            title=titles.get(subsite.root, pages[subsite.root].head.title),
+            title=subsite.title or titles.get(subsite.root, pages[subsite.root].head.title),
             domain=subsite.domain,
+            second=subsite.second,
             ratio=round(subsite.ratio, 2),
             pages=len(subsite.pages),
             reason=subsite.reason,

@@ -38,6 +38,7 @@ class Summary(TypedDict):
     verdict: str
     domain: str | None
     ratio: float | None
+    coverage: float | None  # the share of the text that the verdict rests on
     subsites: list[SubSiteRow]
     outside_subsites: int
     browser_url: str | None
@@ -71,6 +72,7 @@ def summarize(snapshot: Snapshot, browser_url: str | None = None) -> Summary:
         verdict=verdict.kind,
         domain=verdict.domain,
         ratio=verdict.ratio,
+        coverage=verdict.coverage,
         subsites=subsites,
         outside_subsites=len(capture.pages) - sum(subsite["pages"] for subsite in subsites),
         browser_url=browser_url,

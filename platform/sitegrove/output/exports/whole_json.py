@@ -28,6 +28,7 @@ def write(export: Export, destination: Destination) -> None:
         "domain": subjects.verdict.domain,
         "domains": _scores(subjects.domains, subjects.accumulated[capture.root]),
         "ratio": subjects.verdict.ratio,
+        "coverage": subjects.verdict.coverage,
     }
     resources = list(capture.resources)
     if not part.chosen.all():
@@ -57,8 +58,12 @@ def write(export: Export, destination: Destination) -> None:
             for n, t in enumerate(analysis.forest.topics)
         ),
         "subsites": (
-            {"root": urls[s.root], "domain": s.domain, "ratio": s.ratio, "reason": s.reason}
-            | {"pages": [urls[page] for page in s.pages]}
+            {"root": urls[s.root], "domain": s.domain, "second": s.second, "ratio": s.ratio}
+            | {
+                "coverage": s.coverage,
+                "reason": s.reason,
+                "pages": [urls[page] for page in s.pages],
+            }
             for s in subjects.subsites
         ),
         "documents": document_table(part).rows,
