@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sitegrove.api.backup import backup, restore
+from sitegrove.api.query import query
 from sitegrove.store import UnknownSiteError
 from sitegrove.store.backup import check_backup, read_backup
 from sitegrove_loaders.errors import SitegroveError
@@ -38,6 +39,8 @@ def test_a_site_moves_with_all_its_snapshots(store, stored, site_name, cli, tmp_
     assert contents(store, site_name) == contents(store, stored.site)
     assert lasting(dump(store, site_name)) == lasting(dump(store, stored.site))
     assert [file.name for file in tmp_path.iterdir()] == ["site"]
+    for name in (site_name, stored.site):
+        assert [row["site"] for row in query("collection", site=name)].count(name) == 2
 
 
 def test_a_restore_adds_only_what_is_missing(store, site_name, tmp_path):

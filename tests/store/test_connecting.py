@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 import trustme
+from neo4j.exceptions import SessionExpired
 
 from sitegrove.connection import Connection
 from sitegrove.store import Store, StoreError
@@ -91,3 +92,15 @@ def test_a_wrong_login_is_named(neo4j):
 
 def test_a_missing_database_is_named(neo4j):
     assert "has no database 'absent'" in refusal(replace(neo4j, database="absent"))
+
+
+def test_another_server_is_given_the_time_of_an_election(neo4j):
+    refusals = [SessionExpired("no leader")] * 7  # the pauses between them add up to over 10 s
+
+    def work(transaction):
+        if refusals:
+            raise refusals.pop()
+        return transaction.run("RETURN 1").single()[0]
+
+    with Store(replace(neo4j, browser_url=None)) as store:
+        assert store.database.transact(work) == 1

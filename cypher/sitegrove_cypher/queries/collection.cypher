@@ -7,7 +7,8 @@ CALL () {
   WITH DISTINCT site
   MATCH (site)-[:HAS]->(snapshot)
   WHERE snapshot:Sitegrove
-  RETURN snapshot.id AS id, snapshot, null AS linked
+  // A backup that is restored under another name has the same ids.
+  RETURN [snapshot.site, snapshot.id] AS id, snapshot, null AS linked
   UNION ALL
   MATCH (other:Site)
   WHERE other.name IS NOT NULL AND other:Sitegrove
@@ -18,7 +19,7 @@ CALL () {
     (host)<-[link:LINKS_TO|NAV_TO]-()
     WHERE any(url IN link.urls WHERE split(url, '://')[1] + '/' STARTS WITH folder)
   }
-  RETURN host.snapshot AS id, null AS snapshot, other.name AS linked
+  RETURN [host.site, host.snapshot] AS id, null AS snapshot, other.name AS linked
 }
 WITH id, snapshot, linked ORDER BY linked
 WITH id, collect(snapshot)[0] AS snapshot, collect(DISTINCT linked) AS links_to
