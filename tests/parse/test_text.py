@@ -2,6 +2,7 @@
 
 import pytest
 
+from sitegrove.api.inspect import inspect_each
 from sitegrove_loaders.parse.page import draft_page, finish_pages, parse_page
 from sitegrove_loaders.records import ParseOptions, Response
 from sketch import BASE, page_of
@@ -236,3 +237,15 @@ def test_a_page_reads_the_same_alone_and_in_a_batch():
     responses = [Response(f"{BASE}/", markup.encode()) for markup in markups]
     together = finish_pages([draft_page(response, ParseOptions()) for response in responses])
     assert together == [parse_page(response, ParseOptions()) for response in responses]
+
+
+def test_many_files_are_inspected_in_order_and_a_missing_one_stops_none(tmp_path):
+    files = [tmp_path / f"{n}.html" for n in range(40)]
+    for n, file in enumerate(files[1:], 1):
+        canonical = f'<link rel=canonical href="{BASE}/{n}">'
+        file.write_text(article(f"<p>{FIRST} ({n})</p><!--{' ' * 12_000}-->", canonical))
+    missing, *found = inspect_each(files, None, ParseOptions(), workers=1)
+    assert "Cannot read" in str(missing)
+    assert [(page["url"], page["text"]) for page in found] == [
+        (f"{BASE}/{n}", f"{HEADLINE}\n{FIRST} ({n})") for n in range(1, 40)
+    ]

@@ -39,6 +39,7 @@ _TELLING = frozenset(
     {"role", "hidden", "aria-hidden", "aria-labelledby", "itemprop"}
     | {"colspan", "rowspan", CHOSEN}
 )
+_MAY_TELL = _TELLING | {"class", "id", "style"}
 _NAMED_BY_ID = frozenset(
     {"div", "section", "article", "aside", "nav", "form", "table", "td"}
     | {tag for tag, kind in KINDS.items() if kind == LIST}
@@ -63,8 +64,9 @@ _STEP_CLASSES = {
 }
 # A post's categories and tags, which WordPress adds to its classes, and ids that are drawn anew
 # for each page. Either would give each page places of its own.
+_DRAWN_ID = r"(?=[a-f]*\d)[\da-f]{10,}"
 _OF_ONE_PAGE = re.compile(
-    r" (?:category|tag|product_cat|product_tag)-\S*|(?<=[-_])(?=[a-f]*\d)[\da-f]{10,}"
+    rf" (?:category|tag|product_cat|product_tag)-\S*|-{_DRAWN_ID}|_{_DRAWN_ID}"
 )
 _DIGITS = re.compile(r"\d+")
 _MOST_SPANNED = 50
@@ -98,7 +100,7 @@ _CONSENT = re.compile(
     re.I,
 )
 _HIDING_CLASSES = {"hidden", "hide", "d-none", "is-hidden"}
-_HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.I)
+_HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)")
 _ON_WIDE_SCREENS = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table|contents)")
 _ONE_CLICK_AWAY = re.compile(
     r"(?<![a-z])tabs?(?![a-z])|tab(?:pan|cont)|accordion|collaps|answer|faq|spoiler|toggle"
@@ -126,18 +128,23 @@ class Look(NamedTuple):
 
 def telling(start: tuple[Any, ...]) -> tuple[Any, ...]:
     """A start tag with only the attributes that bear on its look."""
-    tag, *attributes = start
+    tag = start[0]
     kept = [tag]
-    for name, value in attributes:
-        if tag == "body" and name != CHOSEN:
-            continue  # its classes vary by page, and it is hidden only until a script has run
+    for name, value in start[1:]:
+        if name not in _MAY_TELL or (tag == "body" and name != CHOSEN):
+            continue  # a body's classes vary by page, and it is hidden only until a script has run
         if name == "class" or (name == "id" and tag in _NAMED_BY_ID):
             kept.append((name, _OF_ONE_PAGE.sub("", value[:_LONGEST_ATTRIBUTE])))
         elif name in _TELLING:
             kept.append((name, value[:_LONGEST_ATTRIBUTE]))
-        elif name == "style" and _HIDING_STYLE.search(value):
+        elif name == "style" and _is_hiding(value):
             kept.append(("hidden", ""))
     return tuple(kept)
+
+
+def _is_hiding(style: str) -> bool:
+    style = style.lower()
+    return ("none" in style or "hidden" in style) and bool(_HIDING_STYLE.search(style))
 
 
 @lru_cache(maxsize=1 << 13)

@@ -1,21 +1,27 @@
-"""One saved page, read without a site or a database."""
+"""Saved pages, each read without a site or a database."""
 
 from __future__ import annotations
 
 import os
 import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import TypedDict
 
 from sitegrove.api.arguments import typed_path
 from sitegrove.output.trail import Step, trail_steps
 from sitegrove_loaders.blocks import Blocks
 from sitegrove_loaders.capture.text import abstract_of, count_words
-from sitegrove_loaders.errors import PageError, SourceError
+from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.language.detection import language_of
-from sitegrove_loaders.parse.page import Draft, draft_page, finish_pages
+from sitegrove_loaders.parse.page import draft_page, parse_page
+from sitegrove_loaders.parse.pool import ParsePool
 from sitegrove_loaders.parse.trails import best_trail
-from sitegrove_loaders.records import MAX_PAGE_BYTES, ParseOptions, Response
+from sitegrove_loaders.records import MAX_PAGE_BYTES, Miss, Page, ParseOptions, Response
 from sitegrove_loaders.urls import normalize
+
+File = str | os.PathLike[str]
 
 _UNKNOWN_ADDRESS = "http://page.invalid/folder/page"
 _CANONICAL = re.compile(rb"""<link\s[^<>]*?rel=["']?canonical[^<>]*>""", re.I)
@@ -38,35 +44,64 @@ class Inspection(TypedDict):
 
 
 def inspect(
-    file: str | os.PathLike[str],
+    file: File,
     *,
     url: str | None = None,
     text_selector: str | None = None,
     trail_selector: str | None = None,
 ) -> Inspection:
     """What sitegrove reads in an HTML file. Without `url`, its canonical address is used."""
+    [found] = inspect_each([file], url, ParseOptions(text_selector, trail_selector))
+    if isinstance(found, SourceError):
+        raise found
+    return found
+
+
+def inspect_each(
+    files: Iterable[File], url: str | None, options: ParseOptions, workers: int = 0
+) -> Iterator[Inspection | SourceError]:
+    """In the files' order. One that cannot be read stops no other."""
     if url is not None and not (url := normalize(url if "://" in url else f"http://{url}")):
         raise SourceError("--url is no valid http or https address.")
+    waiting: deque[tuple[File, Response, OSError | None]] = deque()
+
+    def responses() -> Iterator[Response]:
+        for file in files:
+            body, error = _read(file)
+            response = Response(url or _likely_address(body), body)
+            waiting.append((file, response, error))
+            yield response
+
+    with ParsePool(options, workers) as pool:
+        for page in pool.map(responses()):
+            file, response, error = waiting.popleft()
+            if error:
+                yield SourceError(f"Cannot read {file}: {error.strerror}.")
+            elif isinstance(page, Miss):
+                yield SourceError(f"{file} is refused: {page.reason}.")
+            elif (own := url or _own_address(page)) and own != response.url:
+                yield _inspection(file, own, parse_page(replace(response, url=own), options))
+            else:
+                yield _inspection(file, own, page)
+
+
+def _read(file: File) -> tuple[bytes, OSError | None]:
     try:
         with typed_path(file).open("rb") as stream:
-            body = stream.read(MAX_PAGE_BYTES + 1)
+            return stream.read(MAX_PAGE_BYTES + 1), None
     except OSError as error:
-        raise SourceError(f"Cannot read {file}: {error.strerror}.") from error
+        return b"", error
 
-    def draft(address: str, markup: bytes) -> Draft:
-        try:
-            return draft_page(
-                Response(address, markup), ParseOptions(text_selector, trail_selector)
-            )
-        except PageError as error:
-            raise SourceError(f"{file} is refused: {error}.") from error
 
-    # A glance at the canonical link nearly always spares reading the whole page twice.
-    link = None if url else _CANONICAL.search(body)
-    address = url or (link and _own_address(draft(_UNKNOWN_ADDRESS, link[0]))) or _UNKNOWN_ADDRESS
-    read = draft(address, body)
-    url = url or _own_address(read)
-    [page] = finish_pages([read if url in (address, None) else draft(url or address, body)])
+def _likely_address(body: bytes) -> str:
+    """A glance at the canonical link nearly always spares reading the whole page twice."""
+    if link := _CANONICAL.search(body):
+        page, _ = draft_page(Response(_UNKNOWN_ADDRESS, link[0][:MAX_PAGE_BYTES]), ParseOptions())
+        return _own_address(page) or _UNKNOWN_ADDRESS
+    return _UNKNOWN_ADDRESS
+
+
+def _inspection(file: File, url: str | None, page: Page) -> Inspection:
     blocks, trail = page.blocks or Blocks(), best_trail(page.head.trails)
     text = blocks.text_alone()
     return Inspection(
@@ -86,6 +121,6 @@ def inspect(
     )
 
 
-def _own_address(draft: Draft) -> str | None:
-    named = draft.page.head.canonical
+def _own_address(page: Page) -> str | None:
+    named = page.head.canonical
     return named if named and ".invalid/" not in named else None

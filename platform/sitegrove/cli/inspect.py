@@ -13,6 +13,9 @@ from sitegrove_loaders.plurals import counted
 
 app = typer.Typer()
 
+_FILES_FOR_WORKER = 40  # fewer are read before it has started
+_MOST_WORKERS = 8
+
 
 @app.command()
 def inspect(
@@ -26,16 +29,15 @@ def inspect(
 
     Example: sitegrove inspect page.html --url https://example.org/shop/kettle
     """
-    from sitegrove.api.inspect import inspect
+    from sitegrove.api.inspect import inspect_each
+    from sitegrove_loaders.records import ParseOptions
 
-    failed = False
-    for file in [file for typed in files for file in _expanded(typed)]:
-        try:
-            page = inspect(
-                file, url=url, text_selector=text_selector, trail_selector=trail_selector
-            )
-        except SourceError as error:
-            say(f"Error: {error}", error=True)
+    paths = [file for typed in files for file in _expanded(typed)]
+    workers = min(os.cpu_count() or 1, len(paths) // _FILES_FOR_WORKER, _MOST_WORKERS)
+    options, failed = ParseOptions(text_selector, trail_selector), False
+    for page in inspect_each(paths, url, options, workers if workers > 1 else 0):
+        if isinstance(page, SourceError):
+            say(f"Error: {page}", error=True)
             failed = True
             continue
         if as_json:
