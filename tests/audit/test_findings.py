@@ -10,6 +10,8 @@ from typer.testing import CliRunner
 
 import sitegrove
 from audit.garden import CORRECTIONS, NOINDEX, TOOLS, garden, page
+from club import MEDICINE, SPORT
+from club import page as club_page
 from sitegrove.advice.findings import Stakes, make_finding
 from sitegrove.analysis.run import analyze_capture
 from sitegrove.api.audit import read_audit
@@ -209,6 +211,33 @@ def test_a_multilingual_site_without_hreflang(store, site_name):
     publish(store, site_name, capture_of({"/": home} | pages | english))
     [found] = (f for f in read_audit(store, site_name).findings if f.finding == "missing-hreflang")
     assert {BASE + path for path in pages} <= set(found.urls)
+
+
+def test_only_a_section_with_one_subject_has_misplaced_pages(store, site_name):
+    subjects = {
+        "sport": [SPORT] * 7 + [MEDICINE],
+        "health": [MEDICINE] * 8,
+        "opinion": [SPORT] * 4 + [MEDICINE] * 2,
+    }
+    pages, lines = {}, "role /* content\nrole / center\n"
+    for name, texts in subjects.items():
+        items = {f"/{name}/{n}": text for n, text in enumerate(texts)}
+        pages |= {path: club_page(path, text, menu="") for path, text in items.items()}
+        pages[f"/{name}/"] = page(name.title(), "", items)
+        lines += f"parent /{name}/* /{name}/\nparent /{name}/ /\nrole /{name}/ center\n"
+    home = page("Front", "", [f"/{name}/" for name in subjects])
+    publish(store, site_name, capture_of({"/": home} | pages), lines)
+    [found] = (f for f in read_audit(store, site_name).findings if f.finding == "misplaced")
+    assert paths(found.urls) == "/sport/7"
+
+
+def test_the_suggest_command_prints_what_the_function_returns(site):
+    printed = CliRunner().invoke(app, ["suggest", site, "--json"])
+    assert json.loads(printed.stdout) == sitegrove.suggest(site)
+    assert "Links to add: " in CliRunner().invoke(app, ["suggest", site, "--to", "/rake"]).stdout
+    for to, message in (("/nowhere", "has no page"), ("/hose-hidden", "not indexable")):
+        with pytest.raises(sitegrove.SitegroveError, match=message):
+            sitegrove.suggest(site, to=to)
 
 
 def test_every_kind_is_in_the_manual(request):

@@ -32,6 +32,8 @@ def manual():
         "/secret": saying("Worm composting", "Worm composting is for members.", head=NOINDEX),
         "/beans": saying("Beans", "They do best with drip irrigation and worm composting."),
         "/peas": saying("Peas", 'Lay <a href="/drip">drip irrigation</a> along the rows in May.'),
+        "/kale": saying("Kale", 'We spoke of it at length in <a href="/beans">this thread</a>.'),
+        "/leeks": saying("Leeks", "I opened this thread to ask how deep they should be set."),
         **{f"/other{n}": saying(f"Other {'abcdef'[n]}", "") for n in range(6)},
     }
     capture = capture_of(pages | {"/": page("Front", "", pages)})
@@ -50,6 +52,10 @@ def test_words_that_name_a_page_become_its_link(manual):
     pairs = {(link.source, link.target) for link in links}
     assert (f"{BASE}/peas", f"{BASE}/drip") not in pairs
     assert not [pair for pair in pairs if f"{BASE}/secret" in pair or pair[0] == pair[1]]
+
+
+def test_words_that_only_point_at_a_page_do_not_name_it(manual):
+    assert "this thread" not in {link.anchor for link in find_suggestions(manual).links}
 
 
 def test_links_to_one_page(manual):

@@ -23,11 +23,13 @@ CALL () {
 CALL () {
   // include queries/off-topic
 }
-WITH url, title, own_domain, section_title, section_domain, by_subject,
+WITH snapshot.domains AS domains, url, title, own_domain, section_title, section_domain, by_subject,
   [section IN by_subject WHERE section.domain = own_domain | section.path][0] AS home
-WHERE home IS NOT NULL AND fit < 0.1
+WHERE home IS NOT NULL
 MATCH (page:Page {url: url, site: $site})-[:IN_SECTION]->(section)
 USING INDEX page:Page(url)
-WHERE section IN by_subject
+// Its own text must say next to nothing of the section's subject.
+WHERE section IN by_subject AND any(n IN range(0, size(domains) - 1)
+  WHERE domains[n] = section_domain AND any(top IN page.own_scores WHERE top > 20 * page.own_scores[n]))
 RETURN url, 'about ' + own_domain + ', in a section about ' + section_domain AS problem,
   title + ' is in ' + section_title + ', and fits ' + home AS detail

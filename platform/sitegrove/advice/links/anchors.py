@@ -82,6 +82,11 @@ class Anchors:
         linkedness = np.minimum(1, (linked_on + 1) / (phrases.stands_on[phrase] + 1))
         strength = commonness * linkedness * allowed(meanings["page"]) / (1 + inside[first])
         strength *= np.where(written[first], 1, _OTHER_FORM)
+        # "this thread" and "our guide" point at a page, and do not name it.
+        pointing = ((end - start > 1) & (rarity[end] - rarity[start] == 1))[first]
+        word = text.terms[np.searchsorted(rarity, rarity[end[first]]) - 1]
+        in_title = (self._title_terms[meanings["page"]] == word[:, None]).any(axis=1)
+        strength *= ~pointing | in_title | meanings["titled"] | meanings["heading"] | (uses > 1)
         best = largest(strength, int(np.count_nonzero(strength)))
         best = best[np.sort(np.unique(meanings["page"][best], return_index=True)[1])[:_NAMED]]
         columns = {

@@ -164,13 +164,14 @@ class Proposer:
         joined = self._links[self._links_from.row(source)]
         if only is None:
             joined = np.append(joined, self._backlinks[self._links_to.row(source)])
-        joined, language = np.append(joined, source), self._language[source]
+        joined, language = np.sort(np.append(joined, source)), self._language[source]
 
         def allowed(pages: Numbers) -> Flags:
             languages = self._language[pages]
             readable = (languages == language) | (languages == "") | (language == "")
             wanted = self._wording.wanted[pages] if only is None else pages == only
-            flags: Flags = wanted & readable & ~np.isin(pages, joined)
+            is_joined = joined[np.searchsorted(joined, pages) % len(joined)] == pages
+            flags: Flags = wanted & readable & ~is_joined
             return flags
 
         return allowed
