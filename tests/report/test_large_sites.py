@@ -63,6 +63,7 @@ def large_snapshot():
         subjects=replace(
             subjects,
             **dict.fromkeys(["own", "merged", "accumulated"], scores),
+            section_scores=scores[: len(sections.sections)],
             weight=zeros + 1.0,
             terms=((),) * len(sections.sections),
         ),

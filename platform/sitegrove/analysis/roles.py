@@ -75,7 +75,8 @@ def _centers(capture: Capture, hints: Hints, later: Flags, tree: LogicalTree, le
     rows = rows[(rows["target"] < size) & (rows["marks"] & (Mark.PROSE | Mark.IMAGE) == 0)]
     is_listed = np.zeros(size, np.bool_)
     is_listed[rows["target"][parent[rows["target"]] == rows["source"]]] = True
-    is_annex = (children == 0) & ((words <= _FEW_WORDS) | ~(is_listed | is_stated))
+    is_slight = (words <= _FEW_WORDS) & (words[parent] > _FEW_WORDS)
+    is_annex = (children == 0) & (is_slight | ~(is_listed | is_stated))
     is_annex &= children[parent] <= _MOST_ANNEXES
     members = count(is_child & ~(is_annex & is_item[parent]))
     is_bare = (words <= _FEW_WORDS) | hints.category
