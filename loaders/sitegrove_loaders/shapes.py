@@ -8,6 +8,7 @@ Shapes are stored with a snapshot, so these characters keep their meanings.
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 QUOTE, BULLET, NUMBER = ">", "-", "1"
@@ -28,6 +29,7 @@ class Shape(NamedTuple):
     kind: str
 
 
+@lru_cache(1024)
 def read_shape(shape: str) -> Shape:
     rest = shape.lstrip(QUOTE + BULLET + NUMBER)
     return Shape(shape[: len(shape) - len(rest)], rest.startswith(OPENS), rest.removeprefix(OPENS))

@@ -243,8 +243,10 @@ def twin_key(url: str) -> str:
     It ignores the scheme, an index file, a last slash, escapes and the order of parameters.
     """
     path, _, query = without_index_file(url).partition("://")[2].partition("?")
-    pairs = sorted(unquote(pair.replace("+", " "), "latin-1") for pair in query.split("&"))
-    return f"{unquote(path, 'latin-1').rstrip('/')}?{'&'.join(pairs)}"
+    if query:
+        pairs = (unquote(pair.replace("+", " "), "latin-1") for pair in query.split("&"))
+        query = "&".join(sorted(pairs))
+    return f"{unquote(path, 'latin-1').rstrip('/')}?{query}"
 
 
 def spelling_key(url: str) -> str:

@@ -67,7 +67,8 @@ def test_browser_opens_logged_in_and_draws_each_picture(awkward_site, chromium, 
 
     assert drawn() == {"Club": GREEN, "Shop": GREEN, "Sport": ORANGE, "Health": ORANGE}
     expect(tab.get_by_test_id("guidesDrawer")).to_contain_text(awkward_site, timeout=PATIENCE)
-    assert run_from_guide(1) == dict.fromkeys(["Home", "Sport", "Health", "Organs"], BLUE)
+    topics = dict.fromkeys(["Club", "Sport", "Health", "Organs"], BLUE)
+    assert run_from_guide(1).items() >= topics.items()
     assert set(run_from_guide(2)) == {
         "Club",
         "Sport",

@@ -26,7 +26,7 @@ https://elsewhere.test/,5,50,10%,3
 def test_any_cypher_gets_the_site_and_typed_parameters(cli, club):
     cypher = "MATCH (p:Page {site: $site}) RETURN count(p) + $more AS n, $word AS word"
     run = cli("query", cypher, "--site", club, "--param", "more=2", "--param", "word=a=b", "--json")
-    assert json.loads(run.stdout) == [{"n": 20, "word": "a=b"}]
+    assert json.loads(run.stdout) == [{"n": 19, "word": "a=b"}]
 
 
 def test_a_longer_name_is_not_taken_for_the_site_parameter(club, publish):

@@ -83,11 +83,10 @@ class CaptureBuilder:
 
     def _add_page(self, page: Page) -> None:
         self._arrival[page.url] = len(self._arrival)
-        share = self._crumbs.setdefault  # most crumbs stand on many pages
-        trails = (
-            t._replace(crumbs=tuple(map(share, t.crumbs, t.crumbs))) for t in page.head.trails
-        )
-        head = replace(page.head, trails=tuple(trails))
+        head, share = page.head, self._crumbs.setdefault  # most crumbs stand on many pages
+        if head.trails:
+            trails = (t._replace(crumbs=tuple(map(share, t.crumbs, t.crumbs))) for t in head.trails)
+            head = replace(head, trails=tuple(trails))
         self._pages.append(
             PageFacts(
                 page.url,

@@ -29,7 +29,7 @@ def count_words(text: str) -> int:
         is_spaced = "\t" in text or "  " in text or "\n\n" in text  # a table or code
         return len(text.split()) if is_spaced else text.count(" ") + text.count("\n") + 1
     rest, runs = _CJK.subn(" ", text)
-    return (len(text) - len(rest) + runs + 1) // 2 + sum(word.isalnum() for word in rest.split())
+    return (len(text) - len(rest) + runs + 1) // 2 + sum(map(str.isalnum, rest.split()))
 
 
 def abstract_of(text: str, description: str) -> str:
@@ -39,7 +39,8 @@ def abstract_of(text: str, description: str) -> str:
         first = next(
             (n for n, line in enumerate(lines) if len(line.encode()) >= _SENTENCE_BYTES), 0
         )
-        description = " ".join(" ".join(lines[first:]).split())
+        enough = ABSTRACT_LENGTH // 2 + 1  # words, each with its space
+        description = " ".join(" ".join(lines[first:]).split(maxsplit=enough)[:enough])
     if len(description) <= ABSTRACT_LENGTH:
         return description
     end = description.rfind(" ", ABSTRACT_LENGTH - 30, ABSTRACT_LENGTH)

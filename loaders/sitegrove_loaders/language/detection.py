@@ -19,6 +19,7 @@ LINE_BYTES = 240  # so that one long quotation is not the whole sample
 SURE_LETTERS = 60  # of ASCII; others tell more, so they count three to five times
 SURE_CHANCE = 0.7
 HINT_CHANCE = 0.3
+LEAST_CHANCE = 0.01  # the detector saves time by not following less likely languages
 SITE_PAGES = 3  # the fewest sure pages that speak for the others
 SITE_SHARE = 0.08  # a hint stands if its chance times its language's share of them reaches this
 
@@ -86,7 +87,8 @@ def _detect(sample: bytes, declared: str) -> Guess:
     words = _NO_WORDS.sub(" ", sample.decode(errors="ignore")).strip().lower()
     chances: dict[str, float] = defaultdict(float)
     likeliest: dict[str, str] = {}
-    for label, chance in zip(*_detector().predict(words, k=3), strict=True) if words else ():
+    labels = _detector().predict(words, k=3, threshold=LEAST_CHANCE) if words else ((), ())
+    for label, chance in zip(*labels, strict=True):
         code = label.removeprefix("__label__")
         family = _FAMILY.get(code, code)
         chances[family] += chance

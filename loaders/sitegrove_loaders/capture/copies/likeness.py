@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from functools import cached_property, lru_cache
@@ -15,7 +14,7 @@ _REPEATED_PAGES = 3  # of the sample: what stands on so many does not tell one p
 _TEMPLATE_SHARE = 0.25  # of the sample: what stands on so many may be missing from a copy
 _PICTURE_BYTES = 20  # what a link without words weighs
 _REMEMBERED = 64  # pages
-_SENTENCE_END = re.compile(r"(?<=[.!?]) |(?<=[。！？])|[\n\t]")
+_SENTENCE_ENDS = (". ", "! ", "? ", "。", "！", "？", "\t")
 
 Parts = frozenset[str | int]  # sentences, anchors, and the targets of links without words
 
@@ -45,15 +44,13 @@ class Likeness:
     def in_order(self, page: int) -> list[str | int]:
         """A page's parts as they follow each other, its text before its items."""
         site, anchors = self._site, self._anchors
-        # By sentence, since a print version may break its lines elsewhere.
-        sentences = _SENTENCE_END.split("\n".join(site.lines(page)))
         own = site.links.urls.get(site.urls[page])
         items = (
             anchors[anchor] or to
             for anchor, to in site.links.items(page)
             if anchors[anchor] or to != own
         )
-        return [*sentences, *items]
+        return [*_sentences(site.lines(page)), *items]
 
     def _parts(self, page: int) -> Parts:
         return frozenset(self.in_order(page)) - {""}
@@ -76,6 +73,14 @@ class Likeness:
         repeated = frozenset(part for part, count in counts.items() if count >= _REPEATED_PAGES)
         least = _TEMPLATE_SHARE * len(sample)
         return repeated, frozenset(part for part in repeated if counts[part] >= least)
+
+
+def _sentences(lines: Iterable[str]) -> list[str]:
+    """Sentences and not lines, since a print version may break its lines elsewhere."""
+    text = "\n".join(lines)
+    for end in _SENTENCE_ENDS:  # several times quicker than splitting by a pattern
+        text = text.replace(end, end.strip() + "\n")
+    return text.split("\n")
 
 
 def _spread(pages: list[int]) -> list[int]:
