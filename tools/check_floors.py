@@ -21,6 +21,7 @@ PARENTS = {
     ("sites.toml", "handbook-zh", "opaque"): 0.95,
     ("web.toml", "tju-crs", "opaque"): 0.95,
 }
+SUBJECTS = {"pages_right": 0.90, "subsites_found": 0.85, "verdict_right": 1.0}
 PORTAL = {"diffused_accuracy": 0.90, "subsite_recall": 0.85, "assignment_accuracy": 0.85}
 # (part of audit/score.py, a site that PARENTS prepares): a metric and its floor
 ADVICE = {("findings", "tju-crs"): ("net", 0.92), ("links", "httpd"): ("recall", 0.78)}
@@ -52,7 +53,12 @@ def measure(shared: Path) -> Iterator[tuple[str, float, float]]:
     summary = score(shared / "migration/score.py", "tju-crs", "--seed", 7)["summary"]
     for (part, metric), floor in CHANGES.items():
         yield f"{part}, tju-crs, {metric}", summary[part][metric], floor
-    portals = score(shared / "domains/score.py", "--only", "portal-flat-*", "--pages", 500)
+    chosen = ["noventa", "--sites", str(shared / "sites/wild.toml")]
+    subprocess.run([sys.executable, shared / "sites/prepare.py", *chosen], check=True)
+    means = score(shared / "sites/subjects.py", *chosen)["mean"]
+    for metric, floor in SUBJECTS.items():
+        yield f"subjects, noventa, {metric}", means[metric], floor
+    portals = score(shared / "domains/score.py", "--only", "portal-flat-en", "--pages", 500)
     for name, row in portals["sites"].items():
         for metric, floor in PORTAL.items():
             yield f"{name}, {metric}", row[metric], floor

@@ -87,6 +87,11 @@ def test_a_sites_other_pages_settle_a_doubtful_text_but_give_none_a_subject(defa
     assert not in_site[1].any()
 
 
+def test_a_few_loan_words_give_no_subject_though_the_page_is_called_english(default):
+    text = "Jaket touring tahan angin, pelindung siku, pelindung bahu, berat dua. Armor level 2."
+    assert not default.score([text], ["en"], one_site=True).any()
+
+
 def test_a_lexicon_finds_other_forms_and_the_parts_of_compounds():
     table = Table(["apfel", "kuch"], np.ones(2), np.eye(2))
     words = ["kuchen", "äpfel", "apfelsaft", "winterapfel", "küchenuhr"]

@@ -11,13 +11,15 @@ import msgspec
 import numpy as np
 
 from sitegrove.models.encoder import Encoder
+from sitegrove.models.function_words import FUNCTION_WORDS
 from sitegrove.models.site_usage import evidence_in_site, softmax
 from sitegrove.models.table import Table
 from sitegrove.models.terms import TermCounts, count_terms, count_words
-from sitegrove.results.arrays import Floats, Ints
+from sitegrove.results.arrays import Flags, Floats, Ints
 from sitegrove.settings.subjects import Thresholds
 
 MIN_TERMS = 6  # fewer make no sentence
+SHORT_TERMS = 60  # more leave no doubt of the language
 # Cosines lie closer together than probabilities.
 THRESHOLDS = {
     "linear": Thresholds(),
@@ -104,6 +106,9 @@ class Model:
                 evidence_in_site(reading, read.counts) if one_site else reading.evidence()
             )
             lengths[numbers] = read.lengths
+            if one_site and not language:
+                is_english = np.array([languages[n] == "en" for n in numbers])
+                raw[np.array(numbers)[is_english & _is_strange(read, rows)]] = 0
         return raw, lengths
 
     def look_up(self, texts: Sequence[str], language: str) -> tuple[Table, TermCounts, Ints]:
@@ -138,3 +143,14 @@ class Model:
     def _finish(self, raw: Floats, floor: float) -> Floats:
         scores = softmax(raw) if self.card.method == "linear" else raw
         return np.where(raw.max(axis=1, keepdims=True) > floor, scores, 0).astype(np.float32)
+
+
+def _is_strange(read: TermCounts, rows: Ints) -> Flags:
+    """Short texts of mostly unknown words. The few English ones in them are loan words."""
+    short = np.flatnonzero(read.lengths < SHORT_TERMS)
+    counts, known = read.counts[short], rows >= 0
+    for term in np.unique(counts.indices).tolist():
+        known[term] |= read.terms[term] in FUNCTION_WORDS
+    strange = np.zeros(len(read.lengths), bool)
+    strange[short] = counts @ known.astype(np.float32) < counts.sum(axis=1) / 2
+    return strange

@@ -87,8 +87,10 @@ def _kind(piece: str, stops: frozenset[str]) -> Kind:
         if not piece.isalpha() and (not piece[0].isalpha() or _NO_TERM.search(piece)):
             return Kind.GAP
         return Kind.WORD if len(piece) >= MIN_LETTERS else Kind.PART
+    if _PARTICLES.issuperset(piece):
+        return Kind.GAP
     if len(piece) == 1 and _HAN.match(piece):
-        return Kind.GAP if piece in _PARTICLES else Kind.PART
+        return Kind.PART
     if _KATAKANA.fullmatch(piece):
         return Kind.KATAKANA if len(piece) > 1 else Kind.PART
     if piece in stops or not piece[0].isalpha() or _INFLECTED.search(piece):
