@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sitegrove.analysis.editions import Editions, find_editions
+from sitegrove.analysis.editions import find_editions
 from sitegrove.analysis.sparse import Partition, distinct, pack, unpack
 from sitegrove.analysis.turns import find_turns
 from sitegrove.results.arrays import Ints
@@ -47,10 +47,10 @@ _DIGIT = re.compile(r"\d")
 _PUNCTUATION = re.compile(r"[\W_]+")
 
 
-def fold_listings(capture: Capture, editions: Editions | None = None) -> Ints:
+def fold_listings(capture: Capture) -> Ints:
     """For each page, the first page of the paginated listing that it is in, or itself."""
     judge = _Judge(capture)
-    home = (editions or find_editions(capture)).home.tolist()
+    home = find_editions(capture).home.tolist()
     listings = Partition(len(home))
 
     def are_apart(one: int, other: int) -> bool:
@@ -133,6 +133,10 @@ def _names(head: Head) -> tuple[str, str]:
     return plain, plain if loose == name else _PUNCTUATION.sub("", loose).casefold()
 
 
+def _has_page_number(title: str) -> bool:
+    return bool(_DIGIT.search(title) and _PAGE_IN_NAME.search(title))
+
+
 def _plain(url: str) -> str:
     path, mark, query = without_index_file(url).partition("?")
     return _EXTENSION.sub("", path).rstrip("/") + mark + query
@@ -154,6 +158,7 @@ class _Judge:
         self.later = np.array([self._place(address) for address in self.addresses], np.int64)
         names = [_names(page.head) for page in capture.pages]
         self.names, self.loose_names = [name for name, _ in names], [loose for _, loose in names]
+        self.paged = [_has_page_number(page.head.title) for page in capture.pages]
         self.starts = np.searchsorted(capture.occurrences["source"], range(len(self.names) + 1))
         self.items: dict[int, dict[int, set[int]]] = {}
 
@@ -196,13 +201,17 @@ class _Judge:
         if alike:
             return bool(self.names[one]) and self._both_list(one, other)
         # A listing without a heading of its own takes its first item's, which changes.
-        titles = [_PAGE_IN_NAME.subn("", self.capture.pages[p].head.title) for p in (one, other)]
-        if any(n for _, n in titles) and len({_PUNCTUATION.sub("", t) for t, _ in titles}) == 1:
+        if (self.paged[one] or self.paged[other]) and self._title(one) == self._title(other):
             return self._both_list(one, other)
+        if not numbered:
+            return False
         stems = [{self.stems[p], _stem(self.addresses[p], _ANY_NUMBER)} for p in (one, other)]
         headings = {self.capture.pages[page].head.heading for page in (one, other)}
         akin = bool(stems[0] & stems[1]) and len(headings) == 1 and headings != {""}
-        return numbered and akin and self._both_list(one, other)
+        return akin and self._both_list(one, other)
+
+    def _title(self, page: int) -> str:
+        return _PUNCTUATION.sub("", _PAGE_IN_NAME.sub("", self.capture.pages[page].head.title))
 
     def is_other_view(self, one: int, other: int) -> bool:
         """Whether two namesakes show one listing, as by date and by popularity."""
@@ -221,14 +230,19 @@ class _Judge:
             if slot in theirs
         )
 
+    def _least_items(self, page: int) -> float:
+        return max(_MIN_ITEMS, self.capture.pages[page].words / _MAX_WORDS_PER_ITEM)
+
     def _is_list(self, page: int, items: set[int]) -> bool:
-        return len(items) >= max(_MIN_ITEMS, self.capture.pages[page].words / _MAX_WORDS_PER_ITEM)
+        return len(items) >= self._least_items(page)
 
     def _both_list(self, one: int, other: int) -> bool:
         """Whether one is mostly a list of items that the other lacks; a last page may be short."""
         for page, rival in ((one, other), (other, one)):
-            shared = set().union(*self._lists(rival).values())
-            if any(self._is_list(page, items - shared) for items in self._lists(page).values()):
+            least = self._least_items(page)
+            lists = [items for items in self._lists(page).values() if len(items) >= least]
+            shared = set().union(*self._lists(rival).values()) if lists else set()
+            if any(len(items - shared) >= least for items in lists):
                 return True
         return False
 

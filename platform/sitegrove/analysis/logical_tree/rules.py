@@ -1,4 +1,4 @@
-"""The paper's rules for choosing a parent (docs/method.md, "The logical tree").
+"""The paper's rules for choosing a parent (docs/method.md#the-papers-rules).
 
 The `center-scores` and `parent-by-rules` queries do the same in Cypher.
 """
