@@ -76,7 +76,8 @@ def value_names():
     yield "values role", (role.value for role in Role)
     yield "values state", (state.value for state in State)
     for name, hint in typing.get_type_hints(Settings).items():
-        yield "settings", [name, *(f"{name}:{choice}" for choice in typing.get_args(hint))]
+        choices = (choice for choice in typing.get_args(hint) if isinstance(choice, str))
+        yield "settings", [name, *(f"{name}:{choice}" for choice in choices)]
 
 
 def keys_of(hint):
