@@ -45,6 +45,26 @@ def test_articles_to_which_a_theme_appends_the_same_others_are_no_duplicates():
     assert group_texts(capture_of(pages), np.ones(3, bool)).tolist() == [0, 0, -1]
 
 
+def test_pictures_with_their_own_captions_are_no_duplicates_but_colours_of_a_product_are():
+    leads = {
+        "/": "Only 12 left in red",
+        "/blue": "Only 3 in blue",
+        "/cartoon": "The mayor meets his voters",
+    }
+    pages = {path: page(path, f"{lead}</p><p>{prose(1, 30)}") for path, lead in leads.items()}
+    assert group_texts(capture_of(pages), np.ones(3, bool)).tolist() == [0, 0, -1]
+
+
+def test_lists_of_different_documents_are_no_duplicates():
+    def minutes(year):
+        links = "".join(f'<a href="/{year}-{n}.pdf">Minutes</a> ' for n in range(4))
+        return page("Minutes", prose(1, 30), more=f"<p>{links}</p>")
+
+    pages = {"/again": minutes(2020), "/early": minutes(2020), "/later": minutes(2021)}
+    capture = capture_of({"/": page("Front", "", pages)} | pages)
+    assert group_texts(capture, np.ones(4, bool)).tolist() == [-1, 1, 1, -1]
+
+
 def test_an_empty_category_is_known_by_its_frame_or_its_words():
     order = '<div class="sorting"><a href="/">Newest first</a></div>'
     pages = {}

@@ -13,9 +13,10 @@ WHERE snapshot.verdict = 'mixed'
 CALL () {
   MATCH (section:Section {site: $site})<-[:IN_SECTION]-(page)
   USING INDEX section:Section(site)
-  WHERE section.depth > 0 AND page.role = 'content' AND page.own_domain IS NOT NULL
+  // A place, a month or "Opinion" holds all subjects on purpose, so the name must state one.
+  WHERE section.depth > 0 AND section.named_domain = section.domain
+    AND page.role = 'content' AND page.own_domain IS NOT NULL
   WITH section, count(page) AS pages, sum(toInteger(page.own_domain = section.domain)) AS fitting
-  // A place, "Opinion" or "News" holds all subjects on purpose.
   WHERE pages >= 5 AND fitting >= 0.75 * pages
   WITH section ORDER BY fitting DESC, section.path
   RETURN collect(section) AS by_subject

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from sitegrove.results import Snapshot
+from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.records import State
 
 _SUFFIX = re.compile(r"\.(pdf|docx?|xls[xm]?|pp[ts]x?|od[tspg]|rtf|epub)$", re.I)
@@ -46,13 +47,7 @@ def find_documents(snapshot: Snapshot) -> list[Document]:
     that only the template links to goes to the topmost.
     """
     capture, analysis = snapshot.capture, snapshot.analysis
-    types = [""] * len(capture.pages)
-    for resource in capture.resources:
-        gone = resource.state in (State.FAILED, State.REDIRECTED)
-        media = resource.reason if resource.state is State.NOT_HTML else ""
-        types.append("" if gone else _type_of(resource.url, media))
-    types += [_type_of(url, "") for url in capture.outside]
-
+    types = document_types(capture)
     links = capture.links[np.array([bool(t) for t in types])[capture.links["target"]]]
     depth = analysis.metrics.tree_depth[links["source"]]
     ranks = links["source"], np.where(links["template"], depth, -depth), links["template"]
@@ -65,6 +60,16 @@ def find_documents(snapshot: Snapshot) -> list[Document]:
         section = int(analysis.sections.section[page])
         documents.append(Document(url, title, types[link["target"]], page, section, count))
     return sorted(documents, key=lambda document: (document.section, document.url))
+
+
+def document_types(capture: Capture) -> list[str]:
+    """For each address, its type if it is a document, and else nothing."""
+    types = [""] * len(capture.pages)
+    for resource in capture.resources:
+        gone = resource.state in (State.FAILED, State.REDIRECTED)
+        media = resource.reason if resource.state is State.NOT_HTML else ""
+        types.append("" if gone else _type_of(resource.url, media))
+    return types + [_type_of(url, "") for url in capture.outside]
 
 
 def _type_of(url: str, media: str) -> str:

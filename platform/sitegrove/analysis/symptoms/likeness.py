@@ -6,18 +6,23 @@ scripts without spaces. MinHash proposes pairs (Broder 1997), and the sets thems
 
 from __future__ import annotations
 
+from collections import defaultdict
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sitegrove.analysis.documents import document_types
 from sitegrove.results.arrays import Flags, Floats, Ints
 from sitegrove_loaders.capture.facts import Capture
+from sitegrove_loaders.capture.text import count_words
 
 SHARED = 0.85  # of the longer text's shingles, for two texts to be nearly the same
 OWN_PASSAGE = 150  # shingles; two texts that each have this many of their own are not the same
 LEAST_WORDS = 20  # shorter texts agree by chance: "Photo 1 of 12", "Add to cart"
-_OPENING_BYTES, _SAME_OPENING = 500, 0.3
+_OWN_DOCUMENTS = 4  # the minutes of two years read alike, and only the files differ
+_OPENING_BYTES, _LEAD_WORDS, _FIGURE_WORDS = 500, 3, 7
+_SAME_OPENING, _SAME_LEAD = 0.3, 0.1  # the least shares of their shingles that duplicates share
 
 _Hashes = NDArray[np.uint64]
 _SHINGLE_BYTES = 16  # about three English words, or five Chinese characters
@@ -61,11 +66,22 @@ def _open_differently(capture: Capture, one: int, other: int) -> bool:
     """Two articles, each under its own title. A theme may append the same others to both."""
     if capture.pages[one].head.title == capture.pages[other].head.title:
         return False
-    first, second = (
-        shingles(capture.texts[page].encode()[:_OPENING_BYTES].decode(errors="ignore"))
-        for page in (one, other)
+    openings = (_opening(capture.texts[page]) for page in (one, other))
+    return any(
+        _shared(first, second) < share * min(len(first), len(second))
+        for first, second, share in zip(*openings, (_SAME_OPENING, _SAME_LEAD), strict=True)
     )
-    return _shared(first, second) < _SAME_OPENING * min(len(first), len(second))
+
+
+def _opening(text: str) -> tuple[_Hashes, _Hashes]:
+    """A text's first sentences, and its lead: the first line of words below the headline."""
+    start = text[:_OPENING_BYTES].encode()[:_OPENING_BYTES].decode(errors="ignore")
+    return shingles(start), shingles(next(filter(_is_wording, start.split("\n")[1:]), ""))
+
+
+def _is_wording(line: str) -> bool:
+    """A short line with a number is a date, a price or a size, in which duplicates may differ."""
+    return count_words(line) >= (_FIGURE_WORDS if any(map(str.isdigit, line)) else _LEAD_WORDS)
 
 
 def group_texts(capture: Capture, compared: Flags) -> Ints:
@@ -82,17 +98,32 @@ def group_texts(capture: Capture, compared: Flags) -> Ints:
     def read(page: int) -> _Hashes:
         return shingles(capture.texts[page])
 
-    groups = _Groups()
+    groups, documents = _Groups(), _documents(capture)
+
+    def offer_other_documents(one: int, other: int) -> bool:
+        first, second = documents[one], documents[other]
+        return min(len(first - second), len(second - first)) >= _OWN_DOCUMENTS
+
     for later, earlier in pages[_likely_pairs(signatures)].tolist():
         if (
             groups.first(later) != groups.first(earlier)
             and _nearly_same(read(later), read(earlier))
             and not _open_differently(capture, later, earlier)
+            and not offer_other_documents(later, earlier)
         ):
             groups.join(later, earlier)
     same_text = np.full(len(capture.pages), -1, np.int32)
     same_text[list(groups)] = [groups.first(page) for page in groups]
     return same_text
+
+
+def _documents(capture: Capture) -> dict[int, set[int]]:
+    is_document = np.array([bool(kind) for kind in document_types(capture)])
+    links = capture.links[is_document[capture.links["target"]] & ~capture.links["template"]]
+    offered: dict[int, set[int]] = defaultdict(set)
+    for source, target in links[["source", "target"]].tolist():
+        offered[source].add(target)
+    return offered
 
 
 def _likely_pairs(signatures: _Hashes) -> NDArray[np.intp]:
