@@ -2,7 +2,7 @@
 
     python tools/check_floors.py SHARED
 
-The shipped trail and tree models have seen these pages, so the floors catch regressions and are
+The trail, text and tree models have seen these pages, so the floors catch regressions and are
 no estimate for other sites: docs/accuracy.md has those. Lower a floor only with a reason.
 """
 
@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 TRAIL_F1 = {"overall": 0.95, "marked-up": 0.98, "chinese": 0.85}
+TEXT_F1 = {"overall": 0.86, "article": 0.94, "documentation": 0.95}  # on the fifth fold
 # (list of sites, sites, view): the floor of mean parent accuracy
 PARENTS = {
     ("sites.toml", "httpd", "published"): 0.98,
@@ -42,6 +43,9 @@ def measure(shared: Path) -> Iterator[tuple[str, float, float]]:
     groups = score(shared / "breadcrumbs/score.py", "--no-url")["groups"]
     for group, floor in TRAIL_F1.items():
         yield f"trail F1, {group}", groups[group]["trail_f1"], floor
+    groups = score(shared / "text/score.py", "--fold", 4)["groups"]
+    for group, floor in TEXT_F1.items():
+        yield f"main text F1, {group}", groups[group]["f1"], floor
     for (listing, sites, view), floor in PARENTS.items():
         chosen = [*sites.split(), "--sites", str(shared / "sites" / listing)]
         subprocess.run([sys.executable, shared / "sites/prepare.py", *chosen], check=True)
