@@ -166,8 +166,8 @@ class Traps:
         is_own = self._has_own_title(page, lead)
         leads, breeds = self._sort(page, lead, [*new, *sorted(bound)], is_own)
         for address in new:
-            if "?" in address and (kind := self._repeat(address, page.url, known)):
-                leads[address].kinds += (kind,)
+            if "?" in address and (repeat := self._repeat(address, page.url, known)):
+                leads[address].kinds += (repeat,)
         has_items = any(not leads[address].kinds for address in new)
         for address, pattern in commands.items():
             leads[address].kinds += (self._kind(Form.COMMAND, pattern, PATIENCE_WITH_COMMANDS),)

@@ -71,7 +71,7 @@ def _cell_texts(
     found: list[Piece], start: int, cells: Sequence[tuple[Look, int]], is_likely: bool
 ) -> list[str] | None:
     """None if the row is no data. It `is_likely` to be with a header cell, or after other data."""
-    texts = []
+    texts: list[str] = []
     for _, end in cells:
         inside = []
         for piece in found[start:end]:

@@ -80,7 +80,7 @@ class _Listing:
 
 def plan_jobs(sources: Source | Sequence[Source], choice: Choice, progress: Progress) -> list[Job]:
     """A job for each snapshot. A text file lists a source a line, with paths from its folder."""
-    listings = []
+    listings: list[_Listing] = []
     for source in dict.fromkeys(_unlisted(one_or_many(sources))):
         progress(f"Listing {counted(len(listings) + 1, 'source')}")
         try:

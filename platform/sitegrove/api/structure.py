@@ -25,7 +25,7 @@ def tree(site: str, *, depth: int | None = None, pages: bool = False) -> list[Tr
     if pages:
         return tree_rows(read_site(site), depth, pages)
     _, sections = _read(site, "section_outline", depth=sys.maxsize if depth is None else depth)
-    nearest: dict[int, str] = {}  # the page at or above each section
+    nearest: dict[int, str | None] = {}  # the page at or above each section
     rows = []
     for section, level in _in_order(sections, [s["pages"] for s in sections], depth):
         above = nearest.get(section["parent"])

@@ -30,7 +30,7 @@ def tree(
     if as_json:
         print_json(rows)
         return
-    remarks = (row["url"] if pages else subject_of(row) for row in rows)
+    remarks = ((row["url"] or "") if pages else subject_of(row) for row in rows)
     draw_tree(
         [(r["depth"], r["title"], r["pages"], text) for r, text in zip(rows, remarks, strict=True)]
     )

@@ -34,8 +34,8 @@ def link_changes(match: Match) -> Iterator[FieldChange]:
         expected = click_depths(len(old.pages), old.capture.root, *ends).tolist()
     for pair in match.pairing.pairs:
         if (depth := after[pair.new]) not in (before[pair.old], expected[pair.old]):
-            values = (None if n < 0 else n for n in (before[pair.old], depth))
-            yield FieldChange(pair, "click_depth", *values, harms=depth < 0)
+            was, now = (None if n < 0 else n for n in (before[pair.old], depth))
+            yield FieldChange(pair, "click_depth", was, now, harms=depth < 0)
 
     # Each page that comes or goes brings the menu's links with it, which is no news of theirs.
     links = new.capture.page_links

@@ -17,6 +17,7 @@ import msgspec
 from sitegrove.models.terms import MAX_CHARACTERS
 from sitegrove.results import Snapshot
 from sitegrove.results.structure import Role
+from sitegrove_loaders.blocks import Blocks
 from sitegrove_loaders.capture.template import SiteText
 from sitegrove_loaders.errors import PageError, SourceError
 from sitegrove_loaders.parse.page import parse_page
@@ -124,7 +125,8 @@ def _folder(folder: Path) -> Iterator[Example]:
         elif below and file.suffix.lower() in HTML:
             try:
                 response = Response("http://example.invalid/", file.read_bytes(), "text/html")
-                pages.add(parse_page(response, ParseOptions()).blocks)
+                page = parse_page(response, ParseOptions())
+                pages.add(page.blocks or Blocks.of_lines(page.lines))
             except (OSError, PageError) as error:
                 raise SourceError(f"Cannot read {file}: {error}") from error
             domains.append(domain)

@@ -73,7 +73,7 @@ def finish(database: Database, site: str) -> None:
                 start, steps = taken[0]["key"], deque([_decode(taken[0]["body"])])
                 if (budget := _advance(transaction, steps, budget)) <= 0:
                     _put(transaction, start, steps)
-                    return start
+                    return int(start)
             run(transaction, "write/end_change", site=site)
         run(transaction, "write/drop_empty_site", site=site)
         return None

@@ -48,7 +48,7 @@ def conclude_subjects(
     weight = (np.minimum(words, settings.max_page_words) * (role != Role.INDEX)).astype(np.float32)
 
     own, clear = _pin(scores.own, pinned, domains), _has_share(scores.own, settings.clear_share)
-    read = own.any(axis=1)
+    read = np.asarray(own.any(axis=1))
     votes = Votes(own, weight, read, settings.verdict_coverage)
     # An article that says nothing is foreign or off the taxonomy, whatever surrounds it.
     held = ~read & (role == Role.CONTENT) & (words >= ARTICLE_WORDS)

@@ -57,7 +57,8 @@ class Teasers:
         links = side.links_of(page)
         inside = len(side.pages) + len(side.capture.resources)
         links = links[(links["target"] < inside) & (links["target"] != page)]
-        anchors, names, turned = set(), [], {}
+        anchors, names = set(), []
+        turned: dict[int, None] = {}
         for target, number, marks in links[["target", "anchor", "marks"]].tolist():
             anchors.add(anchor := squeezed(side.capture.anchors[number]))
             if target not in still and target < len(side.pages):
