@@ -13,6 +13,7 @@ from typing import NamedTuple
 from sitegrove_loaders.blocks import Blocks
 
 MAX_PAGE_BYTES = 32 << 20  # of HTML, once content codings are undone
+LINKS_UNCHECKED = "A folder of files cannot show which links are broken. Crawl the site to check."
 _REFUSALS = frozenset({401, 402, 403, 406, 407, 408, 423, 425, 429, 451})  # of this client, for now
 
 

@@ -104,6 +104,12 @@ def test_a_trail_selector_is_remembered(tmp_path, site_name):
     assert sitegrove.explain(site_name, "tea/green")["trail"][0]["name"] == "Sweet things"
 
 
+def test_a_mirror_does_not_say_that_no_link_is_broken(cli, shop, site_name):
+    assert "cannot show which links" in cli("analyze", shop, "--site", site_name).stdout
+    with pytest.warns(sitegrove.SitegroveWarning, match="cannot show which links"):
+        assert sitegrove.query("broken", site=site_name) == []
+
+
 def test_a_capped_site_is_marked_wherever_it_is_shown(cli, shop, site_name):
     assert "PARTIAL" in cli("analyze", shop, "--site", site_name, "--max-pages", "3").stdout
     assert "is partial" in cli("tree", site_name).stderr

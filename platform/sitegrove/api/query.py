@@ -17,6 +17,7 @@ from sitegrove.store import QUERY_ROWS, QUERY_SECONDS, SnapshotInfo, Store, Unkn
 from sitegrove_cypher import names
 from sitegrove_cypher.library import NamedQuery, named_query
 from sitegrove_loaders.errors import SitegroveError, SitegroveWarning
+from sitegrove_loaders.records import LINKS_UNCHECKED
 
 if TYPE_CHECKING:
     import pandas
@@ -99,6 +100,8 @@ def query_table(
         snapshots = _snapshots(store, values.get("site"), bool(named or search_console))
         if named:
             _check_references(store, named, snapshots, values)
+        if named and named.name == "broken" and snapshots[0].source == "mirror":
+            warnings.warn(LINKS_UNCHECKED, SitegroveWarning, stacklevel=3)
         if search_console is not None:
             values["search"] = search_figures(store, snapshots[0], typed_path(search_console))
         if named and "comparison" in values:

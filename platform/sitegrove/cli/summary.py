@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from sitegrove.cli.console import say
 from sitegrove.cli.drawing import draw_tree, subject_of
 from sitegrove_loaders.plurals import counted
+from sitegrove_loaders.records import LINKS_UNCHECKED
 
 if TYPE_CHECKING:
     from sitegrove.output.summary import Summary
@@ -51,6 +52,8 @@ def print_summary(summary: Summary) -> None:
     if len(failures) > _EXAMPLES:
         failed.append(f"{len(failures) - _EXAMPLES:,} more: sitegrove query broken --site {name}")
     _lines("Failed", *failed)
+    if summary["source"] == "mirror":
+        _lines("Unchecked", LINKS_UNCHECKED)
     if summary["doubtful"]:
         _lines(
             "Doubtful",
