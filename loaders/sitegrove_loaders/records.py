@@ -127,6 +127,7 @@ class Head:
     h1: str | None = None  # the text or picture of the first h1, or ""; None if it is unknown
     titled: bool = True  # false if `title` is only the heading
     menu_path: tuple[Crumb, ...] = ()  # down to the page's own entry, if a step has no link
+    described: bool = True  # false if `description` is only the one for social sites
 
     @property
     def named_urls(self) -> list[str]:

@@ -54,8 +54,9 @@ def garden(taken_at="2024-05-01T10:00:00Z", mended=False):
     in_tools, rake, hose = trail(("Tools", "/tools/")), prose("rake", 30), prose("hose")
     gone = "" if mended else '<p>Read <a href="/gone">the catalogue</a> before you order.</p>'
     links = ["/hop1", "/hop2", "/members", "/soft", "/loop", "/seeds/", "/step1"]
+    shared = in_tools + '<meta property="og:description" content="Call us">'
     pages = {
-        **{path: page(f"Tool {path[-1]}", head=in_tools, description="") for path in TOOLS},
+        **{path: page(f"Tool {path[-1]}", head=shared, description="") for path in TOOLS},
         "/tools/": page("Tools", "", TOOLS),
         "/seeds/": page("Seeds", "There are no products in this category."),
         "/rake": page("Rake", rake, more=gone),

@@ -7,7 +7,7 @@
 // $site: the site's name
 MATCH (page:Page {site: $site, indexable: true})
 USING INDEX page:Page(site)
-WHERE page.description <> '' AND page.first_page IS NULL
+WHERE page.description <> '' AND page.described IS NULL AND page.first_page IS NULL
 WITH page.description AS text, page.language AS language, collect(page.url) AS urls,
   count(DISTINCT page.title) AS titles, count(DISTINCT coalesce(page.same_text, page.url)) AS texts
 // Where the pages also share their title or their text, that is the finding.

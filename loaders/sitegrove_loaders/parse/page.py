@@ -102,6 +102,7 @@ def draft_page(response: Response, options: ParseOptions) -> Draft:
         switches=tuple(sorted(set(walk.links.alternates))),
         h1=next(filter(None, map(_name_of, tags["h1"])), ""),
         titled=bool(title),
+        described=bool(meta.get("description") or not meta.get("og:description")),
         noindex=bool(rules.noindex),
         noindex_rule=rules.noindex,
         shared_as=resolve(meta["og:url"]) if meta.get("og:url") else None,

@@ -51,6 +51,7 @@ PAGE_FACTS = Table(
         Field("titled", "capture.pages.head.titled"),
         Field("h1", "capture.pages.head.h1"),
         Field("description", "capture.pages.head.description", IF_SET),
+        Field("described", "capture.pages.head.described", unless(True)),
         Field("headline", "capture.pages.headline", IF_SET),
         Field("published", "capture.pages.published", IF_SET),
         Field("modified", "capture.pages.modified", IF_SET),
