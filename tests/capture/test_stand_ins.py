@@ -75,6 +75,11 @@ def test_a_notice_in_unknown_words_is_told_by_its_repeats():
     assert len(site(dict.fromkeys(("/a", "/b", "/c"), notice)).pages) == 1
 
 
+def test_bare_pages_that_are_named_for_their_addresses_are_no_notice():
+    pages = {path: html(f"Stub {path}") for path in ("/x/a.html", "/x/b.html", "/y/c.html")}
+    assert len(site(pages).pages) == 4
+
+
 def test_the_home_page_at_stray_addresses_is_no_page_but_at_its_own_names_it_is():
     home = html("Apiary", "/old", "/gone", "/en/", body="<p>Bees on the moor since 1921.</p>")
     capture = capture_of(dict.fromkeys(("/", "/old", "/gone", "/en/"), home), kind="warc")

@@ -160,7 +160,7 @@ class _Judge:
             if self._home in alike:
                 if len(paths) >= _SEVERAL - 1 and not was_probed:
                     yield from ((page, Cause.NOT_FOUND, _HOME_AGAIN) for page in strays)
-            elif len(paths) >= _SEVERAL and self._is_notice(alike[0]):
+            elif len(paths) >= _SEVERAL and self._is_notice(alike):
                 yield from ((page, Cause.MAINTENANCE, _SAME_NOTICE) for page in strays)
 
     def _is_confirmed(self, page: int, cause: Cause) -> bool:
@@ -203,8 +203,11 @@ class _Judge:
         """An application sends one empty document for every address, and scripts do the rest."""
         return self._signs[page].size < words.LEAST_TEXT and not self._leads_on(page)
 
-    def _is_notice(self, page: int) -> bool:
-        signs = self._signs[page]
+    def _is_notice(self, alike: Sequence[int]) -> bool:
+        """Pages that each have their address for a title are no notice, however bare."""
+        if len({self._site.heads[page].title for page in alike}) == len(alike):
+            return False
+        signs = self._signs[page := alike[0]]
         is_dead_end = not self._site.links.targets(page) and bool(self._anchors(page))
         return signs.size <= words.MOST_TEXT and is_dead_end
 
