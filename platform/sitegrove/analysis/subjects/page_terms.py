@@ -96,7 +96,7 @@ class TermCollector:
     def _number(self, spelled: list[str], counts: list[int], language: str) -> list[int]:
         numbers, new = [], []
         for name, key, count in zip(spelled, roots(spelled, language), counts, strict=True):
-            spelling = count / len(name) ** 4, name  # the bare form, unless it is much rarer
+            spelling = count / len(name) ** 2, name  # the bare form, unless it is much rarer
             if (number := self._numbers.get(key, -1)) >= 0:
                 self._spellings[number] = max(self._spellings[number], spelling)
             elif len(self._numbers) < MAX_VOCABULARY:
