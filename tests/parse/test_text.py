@@ -191,6 +191,11 @@ def test_a_word_or_formula_stands_whole_and_once(markup, shown):
     assert between(f"<p>{sentence.format(markup)}</p>") == sentence.format(shown)
 
 
+def test_a_paragraph_loses_none_of_its_lines():
+    lines = [FIRST, *(f"| {n} | A | 33{n} |" for n in range(9)), SECOND]
+    assert between(f"<div>{'<br>'.join(lines)}</div>").split("\n") == lines
+
+
 def test_each_value_of_a_table_stays_in_its_column():
     rows = "<tr><th>Boat<th>Day<th>Fee<tr><td rowspan=2>Ketch<td>Monday<td>10<tr><td>Friday<td>12"
     assert between(f"<table>{rows}</table>") == "Boat\tDay\tFee\nKetch\tMonday\t10\n\tFriday\t12"

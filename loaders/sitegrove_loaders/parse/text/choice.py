@@ -184,15 +184,20 @@ def _is_link(piece: Piece) -> bool:
 
 
 def _close_gaps(pieces: Sequence[Piece], chances: list[int]) -> None:
-    """Amid the text, code belongs to it, and so does a paragraph like those around it."""
+    """Amid the text, these belong to it: a paragraph's lines, code, and a paragraph like others."""
     kept = [number for number, chance in enumerate(chances) if chance >= LIKELY]
     prose = {pieces[n].place.slot for n in kept if len(pieces[n].text) >= _PROSE_CHARACTERS}
     for before, after in pairwise(kept):
+        if after == before + 1:
+            continue
+        chance, place = min(chances[before], chances[after]), pieces[before].place
+        rest = pieces[before + 1 : after + 1]
+        if all(line.place is place and line.signs & Sign.AFTER_BREAK for line in rest):
+            chances[before + 1 : after] = [chance] * (after - before - 1)
         for number in range(before + 1, after) if after - before <= _WIDEST_GAP else ():
             piece = pieces[number]
-            is_like = piece.place.slot in prose and not _is_link(piece)
-            if is_like or piece.signs & Sign.CODE:
-                chances[number] = min(chances[before], chances[after])
+            if (piece.place.slot in prose and not _is_link(piece)) or piece.signs & Sign.CODE:
+                chances[number] = chance
 
 
 def _drop_related(sheet: Sheet, chances: list[int]) -> None:
