@@ -7,8 +7,14 @@ import numpy as np
 import pytest
 
 from audit.garden import page, prose
+from club import canonical
 from sitegrove.analysis.symptoms.items import find_listings
-from sitegrove.analysis.symptoms.likeness import _nearly_same, group_texts, shingles
+from sitegrove.analysis.symptoms.likeness import (
+    _nearly_same,
+    canonical_overlaps,
+    group_texts,
+    shingles,
+)
 from sitegrove.analysis.trails import choose_trails
 from sitegrove.results.structure import Role
 from sitegrove_loaders.words.empty import says_empty
@@ -63,6 +69,19 @@ def test_lists_of_different_documents_are_no_duplicates():
     pages = {"/again": minutes(2020), "/early": minutes(2020), "/later": minutes(2021)}
     capture = capture_of({"/": page("Front", "", pages)} | pages)
     assert group_texts(capture, np.ones(4, bool)).tolist() == [-1, 1, 1, -1]
+
+
+def test_a_listing_may_name_another_with_the_same_items_as_its_canonical():
+    items = [f"/item-{letter}" for letter in "abcdefgh"]
+    pages = {
+        "/a-brand": page("Brand", prose(1), items[:3], head=canonical("/landing")),
+        "/b-brand": page("Other brand", prose(2), items[4:], head=canonical("/landing")),
+        "/landing": page("Landing", prose(3, 12, "helmet visor strap"), items[:4]),
+    }
+    capture = capture_of({"/": page("Front", "", pages)} | pages | {p: page(p) for p in items})
+    overlaps = canonical_overlaps(capture, np.ones(len(capture.pages), bool))
+    assert overlaps[1] == 1
+    assert overlaps[2] < 0.4
 
 
 def test_an_empty_category_is_known_by_its_frame_or_its_words():

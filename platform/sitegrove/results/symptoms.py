@@ -14,4 +14,4 @@ class Symptoms:
     listing: Flags  # it is there to list other pages
     empty: Flags  # a listing without items
     same_text: Ints  # the first of the pages with nearly this main text; -1 if it stands alone
-    canonical_overlap: Floats  # the share of its text that its canonical has too; NaN if unknown
+    canonical_overlap: Floats  # the share of its text or items that its canonical has; NaN if none

@@ -21,5 +21,5 @@ def find_symptoms(capture: Capture, trails: Trails, roles: Sequence[Role]) -> Sy
         listing=listing,
         empty=empty,
         same_text=group_texts(capture, np.logical_not(listing)),
-        canonical_overlap=canonical_overlaps(capture),
+        canonical_overlap=canonical_overlaps(capture, listing),
     )

@@ -151,16 +151,23 @@ class _Groups(dict[int, int]):
         self[low] = self[high] = low
 
 
-def canonical_overlaps(capture: Capture) -> Floats:
-    """For each page that names another page as its canonical: how much of its text that has."""
+def canonical_overlaps(capture: Capture, listing: Flags) -> Floats:
+    """For each page that names another as its canonical: how much of its text or items that has."""
+    links = capture.page_links[~capture.page_links["template"]]
+    starts = np.searchsorted(links["source"], np.arange(len(capture.pages) + 1))
     overlaps = np.full(len(capture.pages), np.nan, np.float32)
 
     @lru_cache(_KEPT_TEXTS)
     def read(page: int) -> _Hashes:
         return shingles(capture.texts[page])
 
+    def linked(page: int) -> set[int]:
+        return set(links["target"][starts[page] : starts[page + 1]].tolist())
+
     for number, page in enumerate(capture.pages):
         target = capture.find(page.head.canonical)
         if target is not None and target != number and len(own := read(number)):
             overlaps[number] = _shared(own, read(target)) / len(own)
+            if listing[number] and listing[target] and (items := linked(number) - {number, target}):
+                overlaps[number] = max(overlaps[number], len(items & linked(target)) / len(items))
     return overlaps
