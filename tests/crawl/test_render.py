@@ -32,6 +32,7 @@ customElements.define("tea-note", class extends HTMLElement {
     this.attachShadow({ mode: "open" }).innerHTML = `<p>Steeped in a pot of ${width}.</p>`;
   }
 });
+await new Promise((done) => setTimeout(done, 600));  // blank and still, but not done
 const routes = [{ path: "/:steps(.*)*", component: Article }];
 const router = VueRouter.createRouter({ history: VueRouter.createWebHashHistory(), routes });
 Vue.createApp({ template: "<router-view />" }).use(router).mount("#app");
@@ -61,7 +62,7 @@ def framework(pytestconfig):
 def test_an_application_loads_its_framework_and_data_from_another_host(
     site, other, crawl, framework
 ):
-    together = threading.Barrier(2, timeout=60)
+    together = threading.Barrier(2, timeout=120)
 
     def data(title, *links, waits=False):
         def answer(request):
@@ -83,7 +84,7 @@ def test_an_application_loads_its_framework_and_data_from_another_host(
         "/data/green": data("Thé vert", "/", waits=True),
         "/data/black/assam": data("Assam", waits=True),
     }
-    result = crawl(render=True, headers="X-Key: secret")
+    result = crawl(render=True, headers="X-Key: secret", timeout=120)
     assert result.pages == {
         "/": "Teas",
         "/?hash-route=/green": "Thé vert",

@@ -1,4 +1,5 @@
-// Whether the page is parsed, and its HTML with open shadow roots and with hash routes as addresses.
+// Whether the page is parsed, whether it shows no text yet, and its HTML with open shadow roots and
+// with hash routes as addresses.
 (routeParameter) => {
   const shadowRoots = [];
   const changed = [];
@@ -23,5 +24,6 @@
   const start = root?.cloneNode().outerHTML.replace(/<\/[^<]*$/, "") ?? "";
   const content = root?.getHTML?.({ shadowRoots }) ?? root?.innerHTML ?? "";
   for (const [anchor, href] of changed) anchor.setAttribute("href", href);
-  return [document.readyState !== "loading", `<!DOCTYPE html>${start}${content}`];
+  const isBlank = !shadowRoots.length && !document.body?.innerText.trim();
+  return [document.readyState !== "loading", isBlank, `<!DOCTYPE html>${start}${content}`];
 }

@@ -20,9 +20,10 @@ from sitegrove_loaders.urls import ROUTE, browser_address, normalize
 MAX_REQUESTS = 500  # for one page; an application without a bundler loads hundreds of modules
 
 _NEEDED = ("script", "stylesheet", "xhr", "fetch")
-_QUIET_SECONDS = 0.3  # without a request or a change, after which a page counts as done
-_SETTLE_SECONDS = 5.0  # of the browser's own time, for a page that never stops changing
-_STEP_SECONDS = 0.1
+_STEP_SECONDS = 0.1  # between two looks at the page
+_QUIET_LOOKS = 3  # without a request or a change, after which a page counts as done
+_QUIET_LOOKS_IF_BLANK = 15  # its scripts may be waiting for a timer
+_MOST_LOOKS = 50  # for a page that never stops changing
 _MOST_POLLS = 30  # of one path; a page that asks for news without end would never be still
 _READ_DOCUMENT = files(__package__).joinpath("document.js").read_text("utf-8")
 
@@ -55,7 +56,8 @@ class Tab:
                 await context.close()
 
     async def _settle(self, page: Page, timeout: float) -> str:
-        spent = quiet = 0.0
+        """Patience counts in looks at the page, so a busy machine gives its scripts more time."""
+        looks, quiet, spent = 0, 0, 0.0
         state: tuple[str, int] | None = None
         while True:
             started = time.monotonic()
@@ -64,13 +66,16 @@ class Tab:
                 raise self._failure
             if self._waiting:
                 continue
-            parsed, text = await asyncio.wait_for(page.evaluate(_READ_DOCUMENT, ROUTE), timeout)
-            spent += time.monotonic() - started
+            reading = page.evaluate(_READ_DOCUMENT, ROUTE)
+            parsed, is_blank, text = await asyncio.wait_for(reading, timeout)
+            looks, spent = looks + 1, spent + time.monotonic() - started
             is_still = parsed and state == (text, self._requests) and not self._waiting
-            state, quiet = (text, self._requests), quiet + _STEP_SECONDS if is_still else 0.0
-            if self.moved_to or quiet >= _QUIET_SECONDS or (parsed and spent > _SETTLE_SECONDS):
+            state, quiet = (text, self._requests), quiet + 1 if is_still else 0
+            is_late = spent > _MOST_LOOKS * _STEP_SECONDS + timeout
+            is_done = quiet >= (_QUIET_LOOKS_IF_BLANK if is_blank else _QUIET_LOOKS)
+            if self.moved_to or is_done or (parsed and (looks >= _MOST_LOOKS or is_late)):
                 return str(text)
-            if spent > _SETTLE_SECONDS + timeout:
+            if is_late:
                 raise TimeoutError
 
     async def _serve(self, route: Route) -> None:
