@@ -90,10 +90,12 @@ def test_sites_share_a_host_politely_and_survive_a_killed_worker(cli, neo4j, tmp
                 if self.path.endswith("/b") and kill_once.acquire(blocking=False):
                     workers[0].kill()
                     workers.append(spare.__enter__())
-            self.send_response(200 if site_name in self.path else 404)
+            is_page = site_name in self.path and self.path.endswith(("/", "/a", "/b", "/c"))
+            self.send_response(200 if is_page else 404)
             self.send_header("Content-Type", "text/html")
             self.end_headers()
-            self.wfile.write(html(self.path, "a", "b", "c").encode())
+            title = {"a": "Apples", "b": "Beans", "c": "Cress"}.get(self.path[-1], "Garden")
+            self.wfile.write(html(title, "a", "b", "c").encode())
 
         def log_message(self, *_):
             pass
