@@ -25,6 +25,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _NUMBER = re.compile(r"(?<![\d.-])\d{1,4}(?![\d-]|\.\d)")  # no part of a version or a date
 _PAGE_NUMBERS = re.compile(r"\d\D{1,6}\d")
 _PAGER_OPENING = 30  # characters, in which a pager has two numbers
+_LONGEST_PAGE_COUNT = 40
 _LONGEST_NAME = 40  # bytes of links in a byline; more make a title
 _CURRENCY = r"(?:[$€£¥₽₹₺元円]|USD|EUR|GBP|CHF|руб\.?|zł|Rp|R\$)"
 _PRICE = re.compile(rf"{_CURRENCY} ?\d[\d., ]{{0,12}}|\d[\d., ]{{0,12}}{_CURRENCY}")
@@ -218,7 +219,9 @@ def _drop_related(sheet: Sheet, chances: list[int]) -> None:
 
 def _is_pager(piece: Piece) -> bool:
     """Nothing but page numbers, and the words around them."""
-    if not _PAGE_NUMBERS.search(piece.text[:_PAGER_OPENING]) or piece.signs & Sign.CODE:
+    if (len(piece.text) > _LONGEST_PAGE_COUNT and not piece.linked) or piece.signs & Sign.CODE:
+        return False
+    if not _PAGE_NUMBERS.search(piece.text, 0, _PAGER_OPENING):
         return False
     text = piece.text.lower()
     if _LETTER.search(bylines.PAGER_WORDS.sub("", text)):
