@@ -9,7 +9,7 @@ from sitegrove.analysis.logical_tree import EVIDENCE
 from sitegrove.output.trail import Step
 from sitegrove.results.corrections import CORRECTED
 
-EVIDENCE_WORDS = {**EVIDENCE, CORRECTED: "set in the corrections file"}
+EVIDENCE_WORDS = {**EVIDENCE, CORRECTED: "set by a correction"}
 
 
 class Explanation(TypedDict):

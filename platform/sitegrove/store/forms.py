@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from sys import intern
 
 import msgspec
 
@@ -56,12 +57,12 @@ def _take_alternates(rows: Values, _: Mapping[str, int]) -> Values:
 
 
 def _show_trails(trails: Values, _: Snapshot) -> Values:
-    return [
-        ([name for name, _ in trail[0]], [url or "" for _, url in trail[0]], *trail[1:3], trail[3:])
-        if trail
-        else (None,) * 5
-        for trail in trails
-    ]
+    def show(crumbs: Values, source: str, score: float, *rest: object) -> tuple[object, ...]:
+        """Trails repeat their crumbs, so each text is held once."""
+        names, urls = [intern(name) for name, _ in crumbs], [intern(url or "") for _, url in crumbs]
+        return names, urls, intern(source), score, list(rest)
+
+    return [show(*trail) if trail else (None,) * 5 for trail in trails]
 
 
 def _take_trails(rows: Values, _: Mapping[str, int]) -> Values:

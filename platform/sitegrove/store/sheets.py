@@ -26,6 +26,8 @@ from sitegrove.store.layout import Layout, Leaf, without_none
 from sitegrove_loaders.capture.facts import Capture
 
 IDENTITY = "_identity"
+_SCALARS = frozenset({str, int, float, bool, type(None)})
+_BARE: Row = {}  # shared by all relationships without properties, which are most
 _ORDER = "order"  # among the private values: each block's key numbers, in the order of its records
 
 
@@ -151,7 +153,8 @@ class _Writer:
             for line in table.relationships:
                 sources, targets = sheet.keys, self._keys[line.to]
                 pairs = self._pairs(line, len(sources))
-                sheet.relationships[line.type] = [(sources[a], targets[b], x) for a, b, x in pairs]
+                rows = [(sources[a], targets[b], found or _BARE) for a, b, found in pairs]
+                sheet.relationships[line.type] = rows
         private = {p: value for p, value in self._values.items() if p not in self._part.public}
         private[_ORDER] = {
             int(table.block): [key - self._place.first(table.block) for key in sheet.keys]
@@ -326,7 +329,10 @@ def _typed(values: Values, leaf: Leaf) -> Any:
 
 def _plain(values: Iterable[Any]) -> Values:
     """As the driver gives them back: lists for tuples, and no enums or NumPy scalars."""
-    encoded = msgspec.msgpack.encode(list(values), enc_hook=lambda scalar: scalar.item())
+    values = list(values)
+    if _SCALARS.issuperset(map(type, values)):  # so a large site's texts are not copied
+        return values
+    encoded = msgspec.msgpack.encode(values, enc_hook=lambda scalar: scalar.item())
     return msgspec.msgpack.decode(encoded, type=list)
 
 
