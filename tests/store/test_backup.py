@@ -33,6 +33,7 @@ def rewritten(folder, **members):
     return folder / "changed"
 
 
+@pytest.mark.filterwarnings("ignore:.*is partial")
 def test_a_site_moves_with_all_its_snapshots(store, stored, site_name, cli, tmp_path):
     cli("backup", stored.site, "--output", tmp_path / "site")
     assert "Added 2 snapshots" in cli("restore", tmp_path / "site", "--site", site_name).stderr
