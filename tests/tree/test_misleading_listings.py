@@ -89,3 +89,11 @@ def test_clear_folders_outrank_a_listing():
     shelves = {shelf: products[:3] for shelf, products in SHELVES.items()}
     parents, _ = shop(shelves | {"Autumn": list(HOMES)}, [*SHELVES, "Autumn"], address)
     assert homes(parents) == HOMES
+
+
+def test_a_category_does_not_adopt_another_that_its_teasers_name():
+    def address(name):
+        return flat(name) if name in HOMES else f"/category/{name.lower()}/"
+
+    shelves = SHELVES | {"Jugs": [*SHELVES["Jugs"], "Gifts"], "Gifts": ["Jug Cam"]}
+    assert shop(shelves, shelves, address)[0]["Gifts"] == "Home"

@@ -116,3 +116,12 @@ def test_listings_by_tag_author_brand_and_date_are_indexes_however_short():
     pages["/"] = page("Home", "Home", links(pots) + links({"/makers": "Brands"}, "ol"))
     roles = Built(capture_of(pages)).roles
     assert {path for path in roles if roles[path] is Role.INDEX} == {*listings, "/makers"}
+
+
+def test_review_pages_do_not_make_their_product_a_center():
+    trail = '<p class="breadcrumb"><a href="/">Home</a> › <a href="/jug">Avon jug</a> › Reviews</p>'
+    pages = {"/": html("Home", "/jug"), "/jug": html("Avon jug", "/r1", "/r2", body=TEXT)}
+    for name in ("r1", "r2"):
+        pages[f"/{name}"] = page("Avon jug", "Avon jug", f"{trail}<p>{f'{name} ' * 60}</p>")
+    built = Built(capture_of(pages))
+    assert (built.parents["/r1"], built.roles["/jug"]) == ("/jug", Role.CONTENT)

@@ -76,7 +76,7 @@ SORTING = re.compile(
 # Captions of boxes that show a changing choice of pages.
 BOX_CAPTION = re.compile(
     rf"{SWEEPING.pattern}|see also|(?:suggest|recommend)\w+"
-    r"|(?:related|similar|more|recent(?:ly)?|latest|most (?:read|popular|viewed))(?: \w+)?"
+    r"|(?:related|similar|more|recent(?:ly)?|latest|popular|most (?:read|popular|viewed))(?: \w+)?"
     r"|(?:derni[eè]re?s|[uú]ltim[ao]s|ultimi|neueste|letzte|свежие|последние|son) \w+"
     r"|\w+ (?:r[eé]cents|recientes|recentes|recenti|terbaru)|(?:最新|最近の?|热门|相关)\w{2}"
 )

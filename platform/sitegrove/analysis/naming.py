@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sitegrove.analysis.editions import Editions
-from sitegrove.analysis.sparse import Pairs, distinct, pack, unpack
+from sitegrove.analysis.sparse import Pairs, distinct, unpack
 from sitegrove.analysis.titles import TitleFrame
 from sitegrove.analysis.turns import find_turns
 from sitegrove.results.arrays import Ints
@@ -19,6 +19,7 @@ from sitegrove_loaders.parse.trails.words import THIS_PAGE, is_home, is_paging, 
 from sitegrove_loaders.records import Head, Mark, Region
 from sitegrove_loaders.urls import host_of
 from sitegrove_loaders.words.languages import language_named, own_name
+from sitegrove_loaders.words.listings import SORTING
 
 _ANCHORS_WEIGHED = 4  # the commonest of each page
 _MOST_TARGETS = 3  # an anchor that leads to more pages, such as "Read more", names none of them
@@ -103,13 +104,15 @@ def _trail_names(capture: Capture, trails: Trails) -> dict[int, dict[str, float]
 def _anchors(capture: Capture, first_page: Ints) -> dict[int, list[_Anchor]]:
     rows, size = capture.occurrences, len(capture.pages)
     kept = (rows["target"] < size) & (rows["anchor"] > 0) & (find_turns(capture, rows) == 0)
-    kept &= (rows["marks"] & (Mark.FRAGMENT | Mark.FRAME) == 0) & (rows["target"] != rows["source"])
+    # A menu may lead to any order of a listing, so a link to one of its pages names the first.
+    target = first_page[rows["target"].clip(max=size - 1)]
+    kept &= rows["marks"] & (Mark.FRAGMENT | Mark.FRAME) == 0
+    kept &= target != first_page[rows["source"]]
     marks, region = rows["marks"][kept], rows["region"][kept]
     weight = np.where(marks & (Mark.PROSE | Mark.IMAGE), _IN_PROSE, 1.0)
     weight[(region == Region.NAVIGATION) | (region == Region.HEADER)] *= _IN_MENU
-    uses = Pairs.summed(rows["target"][kept], rows["anchor"][kept], weight)
-    page, anchor = unpack(uses.keys)
-    targets = np.bincount(unpack(distinct(pack(first_page[page], anchor)))[1])
+    uses = Pairs.summed(target[kept], rows["anchor"][kept], weight)
+    targets = np.bincount(unpack(uses.keys)[1])
     page, anchor = unpack(uses.top(_ANCHORS_WEIGHED))
     columns = (page, anchor, uses.get(page, anchor), targets[anchor] > _MOST_TARGETS)
     anchors = defaultdict(list)
@@ -136,7 +139,7 @@ def _weigh(anchors: list[_Anchor], head: Head, own: str, is_nameless: bool) -> d
 
 
 def _is_direction(name: str) -> bool:
-    return is_paging(name) or is_home(name) or bool(language_named(name))
+    return is_paging(name) or is_home(name) or bool(language_named(name) or SORTING.search(name))
 
 
 def _site_name(capture: Capture, frame: TitleFrame, anchors: list[_Anchor]) -> str:

@@ -63,7 +63,15 @@ def _centers(capture: Capture, hints: Hints, later: Flags, tree: LogicalTree, le
     def count(flags: Flags) -> Ints:
         return np.bincount(parent[flags & (parent >= 0)], minlength=size).astype(np.int32)
 
+    # A product's reviews or an article's comments, under the same name, are more of the same.
+    numbers: dict[str, int] = {}
+    name = np.array([numbers.setdefault(text, len(numbers)) for text in tree.names])
     is_child = ~later & ~hints.facet
+    is_child &= (
+        (name != name[parent])
+        | (np.bincount(name)[name] > _MOST_ANNEXES)
+        | (words[parent] <= _FEW_WORDS)
+    )
     is_stated = np.array([not _STATED.isdisjoint(codes) for codes in tree.evidence])
     children = count(is_child)
     # An item stands among many pages of which few have children, and no menu shows it.

@@ -75,7 +75,7 @@ class Context:
         but it lies under a page that has the same slot.
         """
         ties = self.site.ties
-        in_menu = self.site.is_in_menu[ties.source]
+        in_menu = ties.is_in_menu[ties.source]
         is_under = np.zeros(len(in_menu), np.bool_)
         for above in self._line_above(ties.source)[1:]:
             is_under |= ties.has_slot(above, ties.slot) & (above != self.site.top[ties.source])

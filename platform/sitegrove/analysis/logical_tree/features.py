@@ -35,7 +35,6 @@ _CITED = 4  # the page's own links that a candidate may list too
 _OWN_CONSTANCY = 0.5  # a less constant link is the page's own, and not its template's
 _LISTED = 0.1  # the strength from which a link counts as a listing
 _UNLISTED = 0.05  # the strength of being listed by no page, against which shares are taken
-_IN_MENU = 0.5  # the share of the site from which a page is in the menu
 _MENU_CLICKS = 0.5  # being a list in the menu brings a page this much nearer to home
 _SMALL_SITE = 20  # pages that are added to a site's size, so that a small one has no hubs
 _WORDS_PER_STEP = 4  # the unit in which a page's words for each link are scaled
@@ -81,8 +80,7 @@ class Site:
         self.fan_out = np.bincount(lister, minlength=self.size)
         self.fan_in = np.bincount(listed, minlength=self.size)
         self.standing = self.fan_in + ties.in_menu * self.size
-        self.is_in_menu = ties.in_menu > _IN_MENU
-        self.height = ties.clicks - _MENU_CLICKS * self.is_in_menu * (self.fan_out > 2)
+        self.height = ties.clicks - _MENU_CLICKS * ties.is_in_menu * (self.fan_out > 2)
         self.members = np.bincount(lister, self.listed.values, self.size)
         on_roll = hints.roll[lister] & hints.facet[listed] & ~hints.roll[listed]
         roll = Pairs(ties.down.keys[on_roll], ties.down.values[on_roll]).best(self.size)

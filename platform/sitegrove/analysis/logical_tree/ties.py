@@ -37,7 +37,9 @@ from sitegrove_loaders.words.pagers import Turn
 _MENU_CONSTANCY = 0.8  # from here its target counts as an entry of a menu
 _FIXED_CONSTANCY = 0.9  # from here the link hardly depends on the page
 _MENU_SHARE = 0.3  # a fixed link on this share of an edition says nothing of a page
+_IN_MENU = 0.5  # a page is in the menu if this share of its edition has it there
 _FEWEST_HOLDERS = 3  # two pages that agree do not make a link constant
+_LABEL_RARITY = 0.4  # a slot holds labels if it has fewer distinct targets than this for each link
 
 # What is left of a link's strength if it:
 _UNNAMED = 0.35  # has an anchor that is not its target's name
@@ -48,7 +50,7 @@ _NESTED = 0.15  # stands under another entry, which is the likelier parent
 _IN_FOOTER = 0.3  # stands in a footer
 _ALONE = 0.6  # is the only one in its list
 _FIXED = 0.5  # is the same wherever its slot is
-_TO_FACET = 0.01  # leads to a tag or an author, from another page than the list of them all
+_LABEL = 0.01  # only says which tag, author or further category something has
 _TO_ARCHIVE = 0.2  # is read as a label, and names a tag or an author
 _CONSTANT_LABEL = 0.2  # is read as a label, and is the same on all pages
 _UNSHARED_LABEL = 0.5  # is read as a label, and no other page has it
@@ -118,6 +120,7 @@ class Ties:
         reach = repeats / np.bincount(editions.home).astype(np.float32)[home]
         self.in_menu = np.zeros(self.size, np.float32)
         np.maximum.at(self.in_menu, target[kept], np.where(constancy > _MENU_CONSTANCY, reach, 0))
+        self.is_in_menu = self.in_menu > _IN_MENU
         telling = (constancy < _FIXED_CONSTANCY) | (reach < _MENU_SHARE) | (source[kept] == home)
         telling |= rows["marks"][kept] & Mark.CURRENT > 0
         # Site maps, tags and "All products" list what has its home elsewhere, if it has one.
@@ -158,6 +161,10 @@ class Ties:
         self.place = np.arange(len(self.list)) - np.searchsorted(self.list, self.list)
         named = _UNNAMED + (1 - _UNNAMED) * self.match
         plain = np.where(self.has(Mark.PROSE), _IN_PROSE, 1) * np.where(self.is_step, _STEP, 1)
+        # The teasers on a category's page name their other categories, as they do everywhere.
+        is_label = hints.category[self.source] & hints.category[self.target]
+        is_label &= (self.slot_mean(1 / self.fan_in) < _LABEL_RARITY) | self.is_in_menu[self.target]
+        is_label |= hints.facet[self.target] & ~hints.roll[self.source]
         self.ordinary = (
             plain
             * np.where(self.has(Mark.FRAGMENT), _INTO_PAGE, 1)
@@ -165,7 +172,7 @@ class Ties:
             * np.where(self.is_nested, _NESTED, 1)
             * np.where(self.fan_out > 1, 1, _ALONE)
             * np.where(self.constancy > _FIXED_CONSTANCY, _FIXED, 1)
-            * np.where(hints.facet[self.target] & ~hints.roll[self.source], _TO_FACET, 1)
+            * np.where(is_label, _LABEL, 1)
         ).astype(np.float32)
         self.listing = self.ordinary * named / np.sqrt(self.fan_in)
         self.labelling = (
