@@ -40,7 +40,7 @@ PRIOR, SHRINKAGE = 0.6, 0.002
 RANGES = {
     "numbering": 16, "root.archive": 9, "nesting.share": 2, "parent.archive": 2,
     "parent.displaced": 4, "down.swept": 4, "rivals.refines": 3, "rivals.refined": 3,
-    "levels.skips": 2, "levels.lowest": 2, "taught.outsider": 4, "neighbours.name_alone": 8,
+    "levels.skips": 3, "levels.lowest": 3, "taught.outsider": 4, "neighbours.name_alone": 8,
     "neighbours.kind": 8, "folder.tidy": 7, "folder.parted": 6, "folder.listing": 4,
     "folder.across": 3,
 }  # fmt: skip

@@ -132,7 +132,7 @@ def test_roles_follow_function():
         "/words": html("Glossary", body=text),
         "/map": html("Site map", "/news/", *stories),
     }
-    told = {p: html(f"Story {p}", body=f"<p>{f'word{p[6:]} ' * 80}</p>") for p in stories}
+    told = {p: html(f"Story {c}", body=text) for p, c in zip(stories, "abcdefghijkl", strict=True)}
     roles = Built(capture_of(pages | told)).roles
     assert roles == dict.fromkeys(stories, Role.CONTENT) | {
         "/": Role.CENTER,

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
+from pathlib import PurePosixPath
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -14,10 +16,11 @@ from sitegrove.analysis.titles import TitleFrame
 from sitegrove.analysis.turns import find_turns
 from sitegrove.results.arrays import Ints
 from sitegrove.results.topics import Trails
-from sitegrove_loaders.capture.facts import Capture
+from sitegrove_loaders.capture.facts import Capture, PageFacts
 from sitegrove_loaders.parse.trails.words import THIS_PAGE, is_home, is_paging, letters
 from sitegrove_loaders.records import Head, Mark, Region
-from sitegrove_loaders.urls import host_of
+from sitegrove_loaders.urls import host_of, without_index_file
+from sitegrove_loaders.words.folding import fold
 from sitegrove_loaders.words.languages import language_named, own_name
 from sitegrove_loaders.words.listings import SORTING
 
@@ -27,6 +30,7 @@ _MENU_PAGES = 3  # from this many pages, an anchor stands even if the page never
 _LONGEST = 80  # characters; a longer anchor is a teaser
 # How much an anchor counts by where it stands, and if the page's title or heading has it too.
 _IN_PROSE, _IN_MENU, _BORNE_OUT = 0.2, 2.0, 3.0
+_IN_ADDRESS = 5.0  # and if the address spells it
 _DECORATION = re.compile(
     r"^[\s»›>«‹<·•|+–—-]+(?=\s)|\s[»›>→▾▼+|]+$|(?<=[^\x00-\x7f])>+$|\s*[(（\[]\d+[)）\]]$|\s*[¶#]$"
 )
@@ -55,7 +59,7 @@ def name_pages(
         heading = _plain(page.head.heading) if headings[page.head.heading] <= _MOST_TARGETS else ""
         is_nameless = not heading and titles[page.head.title] > _MOST_TARGETS
         own = heading if _is_echoed(heading, title) else title
-        votes = in_trails.get(number) or _weigh(anchors[number], page.head, own, is_nameless)
+        votes = in_trails.get(number) or _weigh(anchors[number], page, own, is_nameless)
         name = min(votes, key=lambda name: (-votes[name], len(name), name), default=own)
         # Menus often shout what the page itself spells with care.
         spellings = (text for text in (heading, title) if text.casefold() == name.casefold())
@@ -121,9 +125,12 @@ def _anchors(capture: Capture, first_page: Ints) -> dict[int, list[_Anchor]]:
     return anchors
 
 
-def _weigh(anchors: list[_Anchor], head: Head, own: str, is_nameless: bool) -> dict[str, float]:
+def _weigh(
+    anchors: list[_Anchor], page: PageFacts, own: str, is_nameless: bool
+) -> dict[str, float]:
     """The anchors that may name a page whose heading or title gives `own`."""
     votes: dict[str, float] = defaultdict(float)
+    head = page.head
     for text, uses, is_common in anchors:
         name = text if text == own else _plain(text)
         if uses < 1 or len(name) > _LONGEST or name.endswith(_CUT_SHORT) or not letters(name):
@@ -135,7 +142,16 @@ def _weigh(anchors: list[_Anchor], head: Head, own: str, is_nameless: bool) -> d
             votes[name] += uses * _BORNE_OUT
         elif (uses >= _MENU_PAGES or is_nameless) and not is_common and not _is_direction(name):
             votes[name] += uses
+    # An address is made from the short name, and outlasts a title that was rewritten.
+    slug = _slug(page.url) if len(votes) > 1 else None
+    for name in votes:
+        if slug and not name.islower() and letters(fold(name)) == slug:
+            votes[name] *= _IN_ADDRESS
     return votes
+
+
+def _slug(url: str) -> str:
+    return letters(fold(PurePosixPath(unquote(without_index_file(url))).stem))
 
 
 def _is_direction(name: str) -> bool:

@@ -31,7 +31,9 @@ class Context:
         upward = chances.get(ties.source, ties.target)
         self.down_slot = mean_outside(ties.slot, ties.list, downward)
         self.down_list = others_mean(ties.list, downward)
-        self.slot_parents = np.sqrt(self.down_slot)
+        # The share of a slot's targets that hang from one of the pages that list them there.
+        targets = np.bincount(ties.slot, 1 / ties.fan_in)[ties.slot]
+        self.slot_houses = np.bincount(ties.slot, downward)[ties.slot] / (targets + 1)
         self.up_slot = others_mean(ties.slot, upward)
         self.up_place = others_mean(ties.slot * _PLACES + ties.place.clip(max=_PLACES - 1), upward)
         self.best_down = self._best_slot(ties.target, ties.source, self.down_slot)
@@ -86,7 +88,7 @@ class Context:
     def _housed(self) -> Array:
         """How well each page is tied to one that does not cut across the site."""
         site, ties = self.site, self.site.ties
-        fit = self.down_list * (1 - self.outsider)
+        fit = np.maximum(self.down_list, self.slot_houses * ties.ordinary) * (1 - self.outsider)
         listed = Pairs(ties.down.keys, fit[ties.down_rows(*unpack(ties.down.keys))])
         housed = np.zeros(site.size)
         for pairs in (listed, site.nested, self.best_up):
@@ -216,6 +218,6 @@ class Context:
             ties.list, upper_row, -2
         )
         is_peer &= ties.has_slot(child, take(ties.slot, lower_row, -1))
-        fit = take(ties.ordinary, lower_row) * take(self.slot_parents, lower_row)
+        fit = take(ties.ordinary, lower_row) * take(self.slot_houses, lower_row)
         below: Array = fit * focus * chance * (~is_peer & (upper_row >= 0))
         return below
