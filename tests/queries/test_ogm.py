@@ -31,7 +31,7 @@ def test_pages_sections_and_topics_lead_to_each_other(graph, club):
     root = Section.match(graph).where(site=club, depth=0).first()
     assert sorted(child.title for child in root.children) == ["Health", "Shop", "Sport"]
     topic = Topic.match(graph).where(site=club, name="Sport").first()
-    assert [parent.name for parent in topic.parent] == ["Home"]
+    assert [parent.name for parent in topic.parent] == ["Club"]
     assert [listing.url for listing in topic.listing] == [f"{BASE}/sport/"]
 
 
