@@ -66,9 +66,7 @@ def test_a_page_that_was_published_twice_has_one_successor():
     old = planted(site(None, dict.fromkeys(twins, text), dict.fromkeys(twins, "Fees"), MORE))
     kept = [path for path in MORE if path != "/news/x"]
     new = planted(site({"/howto/a": "/1"}, {"/howto/a": text}, {"/howto/a": "Prices"}, kept))
-    rows = redirect_map(match_snapshots(old, new))
-    assert {short(row.old_url): short(row.new_url) for row in rows} == dict.fromkeys(twins, "/1")
-    assert min(row.confidence for row in rows) >= 0.9
+    assert redirects(old, new) == dict.fromkeys(twins, ("/1", "similar text"))
 
 
 def test_copies_old_redirects_and_later_pages_go_where_their_page_goes():
