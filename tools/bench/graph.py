@@ -6,7 +6,6 @@ The exit status is 3 if a ratio by the clock is over its limit, and 1 after a cr
 """
 
 import argparse
-import json
 import os
 import runpy
 import subprocess
@@ -24,8 +23,6 @@ from timing import MISSED, timed
 from sitegrove.server import Instance
 
 SITE = "bench-graph"
-CORRECTION_SHARE = 0.15  # of the first analysis
-PART_OF_LARGE_SITE = 2.0
 AGAINST_RELEASE = 1.5
 
 
@@ -64,35 +61,15 @@ class Bench:
         print(f"{label}: {ratio:.2f}, by CPU {measured.cpu / base.cpu:.2f} {verdict}", flush=True)
 
     @contextmanager
-    def portal(self, pages: int) -> Iterator[tuple[Cost, str, str]]:
-        """Store a portal. Yields the cost of that, an article, and a page that is not above it."""
+    def portal(self, pages: int) -> Iterator[None]:
         print(f"A portal of {pages:,} pages", flush=True)
         folder, tools = self.work / str(pages), self.options.shared / "bench"
-        if not folder.exists():
-            command = [sys.executable, tools / "large_site.py", folder, f"--pages={pages}"]
-            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        parents = json.loads(Path(f"{folder}.parents.json").read_bytes())
-        leaves = sorted(parents.keys() - parents.values())
-        article = leaves[len(leaves) // 2]
+        command = [sys.executable, tools / "large_site.py", folder, f"--pages={pages}"]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         with runpy.run_path(str(tools / "race.py"))["serve"](folder) as url:
-            first = cost("analyze", url, "--site", SITE, "--delay", 0)
-        yield first, article, max(set(parents.values()) - {parents[article], "index.html"})
+            cost("analyze", url, "--site", SITE, "--delay", 0)
+        yield
         cost("delete", SITE, "--yes")
-
-    def sizes(self) -> None:
-        """A correction against the first analysis, and small reads against those of 1,000 pages."""
-        small: dict[str, Cost] = {}
-        for pages in (1000, *self.options.pages):
-            with self.portal(pages) as (first, article, other):
-                reads = {"explain": [article], "tree": [], "subsites": []}
-                for verb, arguments in reads.items():
-                    read = cost(verb, SITE, *arguments, runs=3)
-                    if (base := small.setdefault(verb, read)) is not read:
-                        self.compare(f"{verb} against 1,000 pages", read, base, PART_OF_LARGE_SITE)
-                if pages > 1000:
-                    (fixes := self.work / "fixes.txt").write_text(f"parent /{article} /{other}")
-                    patch = cost("reanalyze", SITE, "--corrections", fixes)
-                    self.compare("a correction against analyze", patch, first, CORRECTION_SHARE)
 
     def release(self) -> None:
         """An older checkout stores a portal in a home of its own, which this one then migrates."""
@@ -109,7 +86,7 @@ class Bench:
             os.environ["PYTHONPATH"] = os.pathsep.join(roots)
             timed("server", "start")
             try:
-                with self.portal(self.options.pages[0]):
+                with self.portal(self.options.pages):
                     before = outputs()
                     os.environ["PYTHONPATH"] = own_path
                     print("This checkout, whose first command migrates the portal", flush=True)
@@ -134,8 +111,8 @@ class Bench:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
-    parser.add_argument("parts", nargs="+", choices=("sizes", "release", "largest"))
-    parser.add_argument("--pages", type=int, nargs="+", default=(10_000, 100_000))
+    parser.add_argument("parts", nargs="+", choices=("release", "largest"))
+    parser.add_argument("--pages", type=int, default=10_000)
     parser.add_argument("--short-pages", type=int, default=1_000_000)
     parser.add_argument("--release", type=Path, help="a checkout of the last release")
     options = parser.parse_args()

@@ -1,6 +1,6 @@
 """Rerun the benchmarks: python tools/bench/run.py SHARED [PART...]
 
-SHARED is the folder of corpora and scorers. The races need nginx, and scrapy and advertools in
+SHARED is the folder of corpora and scorers. It needs nginx, and scrapy, fastwarc and resiliparse in
 this interpreter. Only ratios within one run carry over to another machine.
 The exit status is 3 if a target was missed, and 1 after a crash.
 """
@@ -23,8 +23,23 @@ from timing import MISSED, Run, timed
 import sitegrove
 
 HERE = Path(__file__).parent
-MANUAL = Path.home() / ".cache/sitegrove-sites/postgresql/published"
+PREPARED = Path.home() / ".cache/sitegrove-sites"
+REAL_SITES = {
+    "postgresql": "sites.toml",
+    "xiaofei": "wild.toml",
+    "okc-free-press": "web.toml",
+    "radixtalk": "wild.toml",
+    "imss": "web.toml",
+    "lpinnova": "web.toml",
+}
 
+SHARE_OF_ANALYZE = {"analyze again": 0.5, "report": 0.25, "reanalyze": 0.15}
+# (verb, the pages that 100,000 are compared with): how many times as long it may take
+GROWTH = {
+    **{(verb, 1000): 2 for verb in ("explain", "tree", "subsites")},
+    **{(verb, 10_000): 11 for verb in ("delete", "audit", "suggest", "diff")},
+}
+PEAK_GIB = 1.5
 
 missed: list[str] = []
 
@@ -55,40 +70,72 @@ def start(shared: Path, work: Path) -> None:
         print(f"sitegrove {command}: {seconds:.2f} s")
 
 
+def real_sites(shared: Path, *names: str) -> list[Path]:
+    for name in names:
+        script(shared / "sites/prepare.py", name, "--sites", shared / "sites" / REAL_SITES[name])
+    return [PREPARED / name / "published" for name in names]
+
+
+def hold(label: str, ratio: float, most: float) -> None:
+    print(f"{label}: {ratio:.2f}{f', over {most:.2f}' * (ratio > most)}", flush=True)
+    if ratio > most:
+        missed.append(label)
+
+
 def race(shared: Path, work: Path) -> None:
-    script(shared / "sites/prepare.py", "postgresql")
-    script(shared / "bench/race.py", MANUAL, "--only", "sitegrove", "scrapy", "advertools")
-    folder = portal(shared, work / "race", 10_000)
-    script(shared / "bench/race.py", folder, "--only", "sitegrove", "scrapy")
+    leads = dict.fromkeys(real_sites(shared, "postgresql", "xiaofei", "okc-free-press"), 2)
+    for folder, lead in (leads | {portal(shared, work / "race", 10_000): 3}).items():
+        command = [sys.executable, shared / "bench/race.py", folder, "--json", "--only"]
+        rows = json.loads(subprocess.check_output([*command, "sitegrove", "scrapy"]))
+        print(folder, rows)
+        ratio = rows["sitegrove"]["seconds"] / rows["scrapy"]["seconds"]
+        hold("our time over Scrapy's", ratio, 1 / lead)
+
+
+def archive(shared: Path, work: Path) -> None:
+    script(HERE / "archive.py", *real_sites(shared, *REAL_SITES))
 
 
 def time_verbs(shared: Path, folder: Path, site: str, work: Path) -> Iterator[tuple[str, Run]]:
-    """Each verb on one portal. The second snapshot lacks one page in a hundred."""
+    """Each verb on one portal. Before the second crawl, one page in a hundred is edited."""
     serve = runpy.run_path(str(shared / "bench/race.py"))["serve"]
     true = json.loads(Path(f"{folder}.parents.json").read_bytes())
+    leaves = sorted(true.keys() - true.values())
+    article = leaves[len(leaves) // 2]
     with serve(folder) as url:
         yield "analyze", timed("analyze", url, "--site", site, "--delay", 0)
-        found = {row["url"]: row["parent"] for row in sitegrove.tree(site, pages=True)}
-        right = sum(found.get(url + p) == url + true[p].removesuffix("index.html") for p in true)
-        print(f"{len(found):,} pages: {right / len(true):.2%} of parents right", flush=True)
-        yield "export", timed("export", site, "--output", work / "export.json")
-        yield "report", timed("report", site, "--output", work / "report.html")
-        yield "reanalyze", timed("reanalyze", site)
-        for leaf in sorted(true.keys() - true.values())[::100]:
-            (folder / leaf).unlink()
+        for leaf in leaves[::100]:
+            page = (folder / leaf).read_bytes()
+            (folder / leaf).write_bytes(page.replace(b"<p>", b"<p>This was corrected. ", 1))
         yield "analyze again", timed("analyze", url, "--site", site, "--delay", 0)
-    yield "diff", timed("diff", site)
-    script(HERE / "queries.py", site)
+    found = {row["url"]: row["parent"] for row in sitegrove.tree(site, pages=True)}
+    right = sum(found.get(url + p) == url + true[p].removesuffix("index.html") for p in true)
+    print(f"{len(found):,} pages: {right / len(true):.2%} of parents right", flush=True)
+    for verb, *arguments in (("explain", article), ("tree",), ("subsites",)):
+        yield verb, min((timed(verb, site, *arguments) for _ in range(3)), key=lambda r: r.seconds)
+    yield "export", timed("export", site, "--output", work / "export.json")
+    yield "report", timed("report", site, "--output", work / "report.html")
+    for verb in ("audit", "suggest", "diff"):
+        yield verb, timed(verb, site)
+    other = max(set(true.values()) - {true[article], "index.html"})
+    (fixes := work / "fixes.txt").write_text(f"parent /{article} /{other}")
+    yield "reanalyze", timed("reanalyze", site, "--corrections", fixes)
     yield "delete", timed("delete", site, "--yes")
 
 
-def scale(shared: Path, work: Path) -> None:
-    smaller: dict[str, Run] = {}
-    for pages in (10_000, 100_000):
-        folder = portal(shared, work / f"scale-{pages}", pages)
-        for verb, run in time_verbs(shared, folder, f"bench-{pages}", work):
-            show(f"{verb}, {pages:,} pages", run, smaller.get(verb))
-            smaller[verb] = run
+def scale(shared: Path, work: Path, sizes: tuple[int, ...] = (1000, 10_000, 100_000)) -> None:
+    runs: dict[int, dict[str, Run]] = {}
+    for pages in sizes:
+        folder, own = portal(shared, work / f"scale-{pages}", pages), runs.setdefault(pages, {})
+        for verb, own[verb] in time_verbs(shared, folder, f"bench-{pages}", work):
+            show(f"{verb}, {pages:,} pages", own[verb], runs.get(pages // 10, {}).get(verb))
+        for verb, most in SHARE_OF_ANALYZE.items() if pages > 1000 else ():
+            hold(f"{verb} over analyze", own[verb].seconds / own["analyze"].seconds, most)
+    if large := runs.get(100_000):
+        for (verb, pages), most in GROWTH.items():
+            ratio = large[verb].seconds / runs[pages][verb].seconds
+            hold(f"{verb}, 100,000 pages over {pages:,}", ratio, most)
+        hold("peak GiB", large["analyze"].peak_mib / 1024, PEAK_GIB)
 
 
 def analyze_folder(pages: shapes.Pages, folder: Path) -> Run:
@@ -125,25 +172,22 @@ def many_sites(shared: Path, work: Path) -> None:
         sitegrove.delete(row["site"])
 
 
-def short_pages(pages: int, shared: Path, work: Path) -> None:
-    show(f"{pages:,} short pages", analyze_folder(shapes.balanced(pages), work / str(pages)))
-
-
 USUAL = {
     "start": start,
     "race": race,
+    "archive": archive,
     "scale": scale,
     "shapes": odd_shapes,
     "latency": latency,
     "batch": many_sites,
 }
-PARTS = USUAL | {"large": partial(short_pages, 250_000), "million": partial(short_pages, 1_000_000)}
+PARTS = USUAL | {"scale-small": partial(scale, sizes=(1000, 10_000))}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
     parser.add_argument(
-        "parts", nargs="*", help=f"of {', '.join(PARTS)}; by default all but the last two"
+        "parts", nargs="*", help=f"of {', '.join(PARTS)}; by default all but the last"
     )
     arguments = parser.parse_args()
     timed("server", "start")
