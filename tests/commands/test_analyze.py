@@ -89,9 +89,7 @@ def test_corrections_survive_a_new_analysis_until_forgotten(cli, shop, tmp_path,
     with pytest.warns(sitegrove.SitegroveWarning, match="line 3"):
         sitegrove.analyze(shop, site=site_name)
     said = cli("explain", site_name, "tea/white").stdout
-    assert (
-        said.startswith("Jam > white") and "corrections file" in said and "Runner-up  Tea" in said
-    )
+    assert said.startswith("Jam > white") and "by a correction" in said and "Runner-up  Tea" in said
     sitegrove.reanalyze(site_name, corrections="")
     assert sitegrove.explain(site_name, "/tea/white")["path"] == ["Tea"]
 
