@@ -201,7 +201,8 @@ class Context:
             row = ties.down_rows(child, rival)
             skips = np.maximum(skips, self._lists_below(child, rival, row, parent, own_row))
             lowest = np.maximum(lowest, self._lists_below(child, parent, own_row, rival, row))
-        return {"levels.skips": skips, "levels.lowest": lowest}
+        # The middle one of three levels is lower than the top, and still not the lowest.
+        return {"levels.skips": skips, "levels.lowest": (lowest - skips).clip(0)}
 
     def _lists_below(
         self, child: Array, lower: Array, lower_row: Array, upper: Array, upper_row: Array
@@ -219,5 +220,6 @@ class Context:
         )
         is_peer &= ties.has_slot(child, take(ties.slot, lower_row, -1))
         fit = take(ties.ordinary, lower_row) * take(self.slot_houses, lower_row)
+        fit = fit * (1 - self.site.nested.get(child, upper))  # an outline shows every level
         below: Array = fit * focus * chance * (~is_peer & (upper_row >= 0))
         return below
