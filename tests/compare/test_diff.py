@@ -132,6 +132,8 @@ def test_a_fault_that_both_runs_met_hides_no_removal() -> None:
     assert new.capture.origin.partial
     assert (changes(old, new), described(old, new)["notes"]) == ({"removed": ["/z"]}, [])
     assert changes(planted(site()), new)["unknown"] == ["/z"]
+    folder = replace(new.capture, origin=replace(new.capture.origin, kind="mirror"))
+    assert changes(planted(site()), replace(new, capture=folder))["removed"] == ["/z"]
     capped = replace(new.capture, origin=replace(new.capture.origin, partial="--max-pages 8"))
     assert changes(old, replace(new, capture=capped)) == {"unknown": ["/z"]}
 

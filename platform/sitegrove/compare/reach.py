@@ -58,8 +58,11 @@ def may_lack_any(side: Side, other: Side) -> bool:
         twin = other.resources.get(side.path_of(resource.url))
         return not (twin and twin.unjudged and twin.state is resource.state)
 
-    is_cut_short = why_partial(capture.resources) != capture.origin.partial
-    return is_cut_short or bool(why_partial(filter(is_fresh, capture.resources)))
+    if why_partial(capture.resources) != capture.origin.partial:  # it was cut short
+        return True
+    # A folder's files are listed, and not found through a page that failed.
+    is_folder = capture.origin.kind == "mirror"
+    return not is_folder and bool(why_partial(filter(is_fresh, capture.resources)))
 
 
 def unreached(own: Capture, other: Capture, missing: Mapping[int, Resource | None]) -> set[int]:
