@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from urllib.parse import unquote
 
-from sitegrove_loaders.urls import is_token
+from sitegrove_loaders.urls import is_token, normalize
 
 _SECRET_NAME = re.compile(
     r"token|secret|passw|bypass|signature|credential|api[-_]?key|access[-_]?(?:key|code)"
@@ -45,6 +45,21 @@ def without_secrets(typed: str) -> str:
     >>> without_secrets("ada:p/w@a.example/?token=1&x=2")
     'a.example/?token=...&x=2'
     """
-    for pair in secret_pairs(typed):
-        typed = typed.replace(pair, f"{pair.partition('=')[0]}=...")
-    return _LOGIN.sub("", typed)
+    return _LOGIN.sub("", _without_tokens(typed))
+
+
+def storable(typed: str) -> str:
+    """What a recipe may keep of an address. It is used again, so an `@` in its path must stay.
+
+    >>> storable("https://ada:pw@a.example/@ada/?token=1")
+    'https://a.example/@ada/?token=...'
+    """
+    if "@" in typed and (url := normalize(typed if "://" in typed else f"https://{typed}")):
+        return _without_tokens(url)
+    return without_secrets(typed)
+
+
+def _without_tokens(text: str) -> str:
+    for pair in secret_pairs(text):
+        text = text.replace(pair, f"{pair.partition('=')[0]}=...")
+    return text

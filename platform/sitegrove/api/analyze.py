@@ -43,7 +43,7 @@ from sitegrove.store.recipe import Memory, Recipe
 from sitegrove_loaders.capture.builder import CaptureBuilder
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.crawl.options import CrawlOptions, crawl_options
-from sitegrove_loaders.credentials import without_secrets
+from sitegrove_loaders.credentials import storable
 from sitegrove_loaders.errors import SitegroveError, SitegroveWarning, SourceError
 from sitegrove_loaders.parse.pool import ParsePool
 from sitegrove_loaders.plurals import counted
@@ -87,8 +87,8 @@ def analyze(
         check_same_address(before, memory.recipe.source, located)
     options = {option: getattr(crawl, option) for option in _CRAWL_OPTIONS} | {
         "source": source_of(located),
-        "base_url": base_url and without_secrets(base_url),
-        "scope": scope and without_secrets(scope),
+        "base_url": base_url and storable(base_url),
+        "scope": scope and storable(scope),
         "columns": dict(columns or {}),
         "ignore_parameters": tuple(one_or_many(ignore_parameters)),
         "text_selector": text_selector,

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from sitegrove.api.arguments import one_or_many, typed_path
 from sitegrove.store import SnapshotInfo
-from sitegrove_loaders.credentials import without_secrets
+from sitegrove_loaders.credentials import storable, without_secrets
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.records import Origin
 from sitegrove_loaders.urls import folder_of, host_of, in_scope, normalize
@@ -58,7 +58,7 @@ def default_name(located: str | Sequence[Path], address: str | None = None) -> s
 def source_of(located: str | Sequence[Path]) -> tuple[str, ...]:
     """How a site's recipe names its source."""
     if isinstance(located, str):
-        return (without_secrets(located).partition("?")[0],)
+        return (storable(located).partition("?")[0],)
     return tuple(os.fsencode(path.resolve()).decode(errors="replace") for path in located)
 
 
