@@ -119,6 +119,20 @@ def test_a_long_table_repeats_its_header_and_a_paragraph_is_cut_between_sentence
     assert [markdown(chunk.blocks) for chunk in chunks] == [SOAK, BAKE]
 
 
+def test_a_long_table_is_not_written_out_again_for_each_chunk(monkeypatch):
+    written = []
+
+    def counting(blocks):
+        written.append(len(text := markdown(blocks)))
+        return text
+
+    monkeypatch.setattr("sitegrove.output.chunks.markdown", counting)
+    rows = [f"Sack number {n}\t{n}00" for n in range(500)]
+    blocks = read_blocks("\n".join(rows), " ".join([shapes.FIRST_ROW, *[shapes.ROW] * 499]))
+    assert [row for chunk in cut(blocks, 150) for row in chunk.blocks[0].lines] == rows
+    assert max(written) < 300
+
+
 PARTS = [
     *("<h1>{}</h1>", "<h3>{}</h3>", "<p>{}<br>b</p>", "<pre>{}\n\n  b</pre>", "<dl><dt>{}</dl>"),
     *("<ol><li>a<ul><li>{}</ul></ol>", "<table><tr><td>a<td>{}<tr><td>b<td>c</table>"),

@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from sitegrove.output.markdown import Block, markdown
@@ -95,7 +96,10 @@ def _most_that_fit(most: int, blocks_of: Callable[[int], list[Block]], size: int
     """The largest count up to `most` whose blocks fit. Markdown grows with the count."""
 
     def length(count: int) -> int:
-        return len(markdown(blocks_of(count)))
+        blocks = blocks_of(count)
+        # Markdown is no shorter than its text, so what is left of a long block is never written.
+        sizes = accumulate(len(line.strip()) for block in blocks for line in block.lines)
+        return size + 1 if any(so_far > size for so_far in sizes) else len(markdown(blocks))
 
     bound = 1  # doubling first keeps the work in step with the chunk, however long the rest is
     while bound < most and length(bound) <= size:
