@@ -61,13 +61,3 @@ def turn_of(anchor: str) -> Turn:
     if _NUMBER.fullmatch(text):
         return Turn.NUMBER
     return next((turn for turn, phrase in _PHRASES.items() if phrase.fullmatch(text)), Turn.NONE)
-
-
-def turn_after(words: str) -> Turn:
-    """What the words before a link say of it.
-
-    >>> [turn_after(text).name for text in ("Next:", "下一篇：", "Next", "3:")]
-    ['NEXT', 'NEXT', 'NONE', 'NONE']
-    """
-    turn = turn_of(words) if words.endswith((":", "：")) else Turn.NONE
-    return turn if turn in (Turn.NEXT, Turn.PREVIOUS, Turn.UP) else Turn.NONE
