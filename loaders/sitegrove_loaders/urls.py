@@ -212,6 +212,11 @@ def host_of(url: str) -> str:
     return url.split("/", 3)[2]
 
 
+def bare_host(url: str) -> str:
+    """The same without `www.`."""
+    return host_of(url).removeprefix("www.")
+
+
 def origin_of(url: str) -> str:
     """The scheme, host and port, without a last slash."""
     return url[: url.index("/", 8)]
@@ -225,7 +230,7 @@ def user_folder(url: str) -> str:
 
 def is_same_site(url: str, other: str) -> bool:
     """Whether two addresses differ in no more than their paths, `www.` and a move to https."""
-    host, other_host = (host_of(address).removeprefix("www.") for address in (url, other))
+    host, other_host = bare_host(url), bare_host(other)
     if url.startswith("http:") and other.startswith("https:"):  # which may have its own port
         return _PORT.sub("", host) == _PORT.sub("", other_host)
     return host == other_host

@@ -14,7 +14,7 @@ from sitegrove_loaders.crawl.options import CrawlOptions
 from sitegrove_loaders.crawl.polite import PoliteClient
 from sitegrove_loaders.crawl.routes import Routes
 from sitegrove_loaders.media import status_text
-from sitegrove_loaders.urls import host_of, resolve
+from sitegrove_loaders.urls import bare_host, resolve
 
 _MOST_HOPS = 6
 _START = Wanted(1 << 16, html_only=True)  # a short page is read, which keeps the connection
@@ -43,7 +43,7 @@ def follow_all(
         def follow(url: str) -> list[Hop]:
             way = [ask(url)]
             while (to := way[-1].location) and len(way) <= _MOST_HOPS:
-                if to in (hop.url for hop in way) or host_of(to).removeprefix("www.") not in known:
+                if to in (hop.url for hop in way) or bare_host(to) not in known:
                     break
                 way.append(ask(to))
             return way

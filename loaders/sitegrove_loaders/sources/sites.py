@@ -12,6 +12,7 @@ from sitegrove_loaders.records import Scope
 from sitegrove_loaders.sources.feed import shallow_first
 from sitegrove_loaders.sources.options import SourceOptions, SourceSite
 from sitegrove_loaders.urls import (
+    bare_host,
     folder_of,
     host_of,
     in_scope,
@@ -53,7 +54,7 @@ def site_key(url: str) -> str:
     >>> site_key("http://www.uni.test/~ada/notes/"), site_key("https://uni.test/~/media/a.png")
     ('uni.test/~ada', 'uni.test')
     """
-    return host_of(url).removeprefix("www.") + user_folder(url)
+    return bare_host(url) + user_folder(url)
 
 
 def group_sites(captures: Iterable[tuple[str, str]]) -> list[SourceSite]:

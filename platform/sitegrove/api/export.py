@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from sitegrove.api.arguments import one_or_many, typed_path
 from sitegrove.api.connect import open_store, read_site
+from sitegrove.api.sites import sites_meant
 from sitegrove.destination import Destination
 from sitegrove.output.chunks import LEAST_SIZE
 from sitegrove.output.exports import FORMATS, choose_format
@@ -113,11 +113,7 @@ def _site_names(site: str | Sequence[str]) -> list[str]:
     if any("*" in pattern for pattern in typed):
         with open_store() as store:
             stored = [info.site for info in store.sites()]
-    names: list[str] = []
-    for pattern in typed:
-        matches = [name for name in stored if "*" in pattern and fnmatchcase(name, pattern)]
-        names += [pattern] if pattern in stored or not matches else matches
-    return list(dict.fromkeys(names))
+    return list(dict.fromkeys(name for pattern in typed for name in sites_meant(pattern, stored)))
 
 
 def _read(

@@ -13,7 +13,7 @@ from sitegrove.store import SnapshotInfo
 from sitegrove_loaders.credentials import storable, without_secrets
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.records import Origin
-from sitegrove_loaders.urls import folder_of, host_of, in_scope, normalize
+from sitegrove_loaders.urls import bare_host, folder_of, in_scope, normalize
 
 Source = str | os.PathLike[str]
 _NAME_LENGTH = 100
@@ -79,7 +79,7 @@ def check_same_site(
     stored: SnapshotInfo, earlier: Sequence[str], source: Sequence[str], origin: Origin
 ) -> None:
     """Refuse a default name that another site has. Their hosts tell, or else their folders."""
-    hosts = [host_of(root).removeprefix("www.") for root in (stored.root, origin.root)]
+    hosts = [bare_host(root) for root in (stored.root, origin.root)]
     if any(host.endswith(".invalid") for host in hosts):  # a mirror that does not know its own
         is_same = tuple(earlier) == tuple(source) if earlier else stored.location == origin.location
     elif _SCHEME.match(source[0]) and stored.source == "crawl":

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import warnings
-from fnmatch import fnmatchcase
 from typing import TypedDict
 
 import msgspec
 
 from sitegrove.api.connect import open_store, silent, warn_if_partial
-from sitegrove.store.catalog import Entry, current_entries, find_entry, stored_entries
+from sitegrove.api.sites import sites_meant
+from sitegrove.store.catalog import Entry, current_entries, find_entry
 from sitegrove.store.database import Database
 from sitegrove.store.search import Search, find_page_sets
 from sitegrove_loaders.dates import span_of
@@ -79,8 +79,7 @@ def search(
 
 
 def _entries(database: Database, pattern: str) -> list[Entry]:
-    if "*" not in pattern or stored_entries(database, pattern):
+    if "*" not in pattern:
         return [find_entry(database, pattern, None)]
-    if entries := [e for e in current_entries(database) if fnmatchcase(e.info.site, pattern)]:
-        return entries
-    raise SitegroveError(f"No stored site matches {pattern!r}. `sitegrove sites` lists them.")
+    stored = {entry.info.site: entry for entry in current_entries(database)}
+    return [stored[name] for name in sites_meant(pattern, stored)]

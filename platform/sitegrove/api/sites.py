@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from fnmatch import fnmatchcase
 from typing import TypedDict, cast
 
 from sitegrove.api.connect import open_store
@@ -39,6 +40,15 @@ def sites() -> list[SnapshotRow]:
     """Each site's current snapshot, in name order."""
     with open_store() as store:
         return snapshot_rows(store.sites())
+
+
+def sites_meant(typed: str, stored: Collection[str]) -> list[str]:
+    """The names that a typed one stands for. `*` is a wildcard, unless a site has that name."""
+    if "*" not in typed or typed in stored:
+        return [typed]
+    if names := [name for name in stored if fnmatchcase(name, typed)]:
+        return names
+    raise UnknownSiteError(f"No stored site matches {typed!r}. `sitegrove sites` lists them.")
 
 
 def delete(site: str) -> None:

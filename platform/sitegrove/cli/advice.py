@@ -4,8 +4,14 @@ from typing import Annotated
 
 import typer
 
-from sitegrove.cli.console import JsonOption, SiteArgument, print_json, progress_line, say
-from sitegrove.cli.diff import CHECK_FAILED
+from sitegrove.cli.console import (
+    CHECK_FAILED,
+    JsonOption,
+    SiteArgument,
+    print_json,
+    progress_line,
+    say,
+)
 
 app = typer.Typer()
 

@@ -15,6 +15,8 @@ import typer
 
 from sitegrove_loaders.errors import SitegroveError
 
+CHECK_FAILED = 3  # an exit status: 1 is an error, and 2 a mistyped command
+
 SiteArgument = Annotated[str, typer.Argument(metavar="NAME", help="The site's name.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 QuietOption = Annotated[bool, typer.Option("--quiet", "-q", help="Print only errors and warnings.")]

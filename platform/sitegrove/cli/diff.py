@@ -7,13 +7,12 @@ from typing import Annotated, Any, TypeVar
 import typer
 from typer import Option
 
-from sitegrove.cli.console import JsonOption, print_json, say
+from sitegrove.cli.console import CHECK_FAILED, JsonOption, print_json, say
 from sitegrove_loaders.errors import SitegroveError
 from sitegrove_loaders.plurals import counted
 
 app = typer.Typer()
 
-CHECK_FAILED = 3  # 1 is an error, and 2 a mistyped command
 FormatOption = Annotated[
     str | None,
     Option("--format", metavar="NAME", help="nginx, apache or netlify, if the name does not tell."),

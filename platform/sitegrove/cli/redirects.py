@@ -7,8 +7,15 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from sitegrove.cli.console import JsonOption, QuietOption, print_json, progress_line, say
-from sitegrove.cli.diff import CHECK_FAILED, FormatOption, ToOption, show_some
+from sitegrove.cli.console import (
+    CHECK_FAILED,
+    JsonOption,
+    QuietOption,
+    print_json,
+    progress_line,
+    say,
+)
+from sitegrove.cli.diff import FormatOption, ToOption, show_some
 from sitegrove.cli.options import DEFAULTS, Concurrency, Delay, Timeout, UserAgent
 from sitegrove_loaders.crawl.options import CrawlOptions
 

@@ -11,7 +11,7 @@ from sitegrove.output.exports.rows import PAGE_COLUMNS, Row, joined, page_rows
 from sitegrove.output.outline import top_domain
 from sitegrove.results.arrays import Ints
 from sitegrove_loaders.kinds import Kind
-from sitegrove_loaders.urls import host_of, in_scope
+from sitegrove_loaders.urls import bare_host, host_of, in_scope
 
 _SHARED = {"label": str, "site": str, "url": str}
 _NODE_COLUMNS: Mapping[Level, Mapping[str, type]] = {
@@ -40,7 +40,7 @@ class Network:
         self._node_of = [self._number_nodes(part) for part in export.parts]
         self._by_host: dict[str, list[int]] = {}
         for n, part in enumerate(export.parts):
-            self._by_host.setdefault(_bare_host(part.snapshot.capture.origin.root), []).append(n)
+            self._by_host.setdefault(bare_host(part.snapshot.capture.origin.root), []).append(n)
 
     def nodes(self) -> Iterator[tuple[str, Row]]:
         """Each node's id and values. The id is its URL, after the site's name if need be."""
@@ -97,7 +97,7 @@ class Network:
         return np.concatenate([node_of, others])
 
     def _node_at(self, url: str) -> int:
-        for n in self._by_host.get(_bare_host(url), ()) if len(self._parts) > 1 else ():
+        for n in self._by_host.get(bare_host(url), ()) if len(self._parts) > 1 else ():
             capture = self._parts[n].snapshot.capture
             own = url.replace(host_of(url), host_of(capture.origin.root), 1)
             page = capture.find(own)
@@ -140,7 +140,3 @@ def _section_id(part: Part, number: int) -> str:
     """Its center's address; for a group, that of the page above it and then the group's names."""
     section = part.snapshot.analysis.sections.sections[number]
     return " > ".join((part.snapshot.capture.pages[section.page].url, *section.groups))
-
-
-def _bare_host(url: str) -> str:
-    return host_of(url).removeprefix("www.")
