@@ -42,6 +42,7 @@ class CrawlOptions:
     exclude: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()  # fetched although they seem to act, or to lie in a trap
     subdomains: bool = False
+    # Not the release's number: a journal is only replayed for the user agent that it was given to.
     user_agent: str = "sitegrove/1.0 (site structure analysis)"
     headers: tuple[str, ...] = field(default=(), repr=False)  # each "Name: value"
     cookies: tuple[str, ...] = field(default=(), repr=False)  # each "name=value", or "a=1; b=2"
