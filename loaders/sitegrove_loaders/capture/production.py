@@ -7,14 +7,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from sitegrove_loaders.records import Crumb, Head, Origin, Scope, Trail
+from sitegrove_loaders.capture.respelling import respell_head, respell_trails
+from sitegrove_loaders.records import Head, Origin, Scope
 from sitegrove_loaders.urls import host_of, in_scope, origin_of, without_index_file
 
 _LEAST_PAGES = 2
-_SINGLE = ("canonical", "up", "previous", "next", "shared_as", "amp")  # fields of a Head
 _PRIVATE_HOST = re.compile(
     r"^[^.]*$|\.(?:local(?:host)?|internal|lan|test|invalid)$"
     r"|(?:^|[.-])(?:stag(?:e|ing)|stg|dev|test|uat|qa|preview|preprod|sandbox)\d*[.-].*\."
@@ -50,23 +50,7 @@ class Production:
 
     def local_head(self, head: Head) -> Head:
         """What a page would say of itself if it had been built for this address."""
-
-        def local(url: str | None) -> str | None:
-            return url and self.local(url)
-
-        def trails() -> Iterator[Trail]:
-            for trail in head.trails:
-                yield trail._replace(crumbs=tuple(Crumb(n, local(url)) for n, url in trail.crumbs))
-
-        head = replace(head, trails=tuple(trails()))
-        if self.is_mistake:
-            return head
-        return replace(
-            head,
-            **{name: local(getattr(head, name)) for name in _SINGLE},  # type: ignore[arg-type]
-            alternates=tuple(sorted({(code, self.local(url)) for code, url in head.alternates})),
-            switches=tuple(sorted({(code, self.local(url)) for code, url in head.switches})),
-        )
+        return (respell_trails if self.is_mistake else respell_head)(head, self.local)
 
 
 def find_production(origin: Origin, heads: Mapping[str, Head]) -> Production | None:
