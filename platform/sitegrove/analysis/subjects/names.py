@@ -1,4 +1,4 @@
-"""The subjects that sections' names state (method, "Names of sections")."""
+"""The subjects that sections' names state (method, "Subjects that a name states")."""
 
 from __future__ import annotations
 
