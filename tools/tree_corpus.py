@@ -177,7 +177,8 @@ def load_view(site: Path, view: str, names: dict[str, str], kept: Path) -> Captu
         keep(parsed, records, origin)
         if parsed == "blind":
             keep("opaque", make_opaque(records, names), origin)
-    return pickle.loads(file_of(view).read_bytes())
+    capture: Capture = pickle.loads(file_of(view).read_bytes())
+    return capture
 
 
 def real_cases(shared: Path, prepared: Path, kept: Path, views: Sequence[str]) -> Iterator[Case]:

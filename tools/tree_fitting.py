@@ -106,7 +106,7 @@ def fit_ranker(tables: Sequence[Table]) -> Weights:
     signs = np.array([-1 if name in AGAINST else int(name not in EITHER) for name in names])
     rows = np.vstack([np.column_stack([t.columns[n][t.drawn] for n in names]) for t in tables])
     right = np.concatenate([table.right[table.drawn] for table in tables])
-    page = np.concatenate([pack(t.child[t.drawn], np.int64(n)) for n, t in enumerate(tables)])
+    page = np.concatenate([pack(t.child[t.drawn], np.array(n)) for n, t in enumerate(tables)])
     solvable = per_run(np.maximum, right, run_starts(page))
     rows, right, page = rows[solvable] * ranges, right[solvable], page[solvable]
     starts = run_starts(page)
