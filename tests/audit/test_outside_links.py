@@ -7,6 +7,7 @@ import pytest
 
 import sitegrove
 from audit.garden import page
+from sitegrove_loaders.crawl.other_hosts import OtherHosts
 from sketch import write_site
 
 STATUSES = {"/robots.txt": 200, "/fine": 200, "/moved": 301, "/members": 403}
@@ -55,3 +56,11 @@ def test_what_is_gone_is_found_politely_and_kept(other_site, serve, site_name, t
     assert gone() == [[f"{other}/gone", f"{other}/moved"]]
     assert sorted(path for path, _ in requests) == asked
     assert not any({"Cookie", "Authorization", "Referer"} & set(sent) for _, sent in requests)
+
+
+def test_only_ones_own_robots_rules_can_be_ignored(other_site):
+    other, requests = other_site
+    web = OtherHosts("http://127.0.0.1:1/", sitegrove.CrawlOptions(delay=0, ignore_robots=True))
+    web.get(f"{other}/barred")
+    web.close()
+    assert [path for path, _ in requests] == ["/robots.txt"]

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from sitegrove_loaders.capture.builder import CaptureBuilder
+from sitegrove_loaders.capture.production import is_private
 from sitegrove_loaders.parse.page import parse_page
 from sitegrove_loaders.records import Listed, Origin, ParseOptions, Response, Scope
 from sitegrove_loaders.sitemaps import read_sitemap
@@ -121,3 +122,8 @@ def test_a_live_site_that_names_its_staging_copy_is_not_indexable():
     origin = Origin("crawl", LIVE, f"{LIVE}/", Scope(f"{LIVE}/"), "")
     capture = builder.finish(replace(origin, taken_at="2024-05-01T10:00:00Z"))
     assert {page.unindexable for page in capture.pages} == {"canonical names another site"}
+
+
+def test_a_registered_name_never_makes_a_test_site():
+    hosts = ["www.test-achats.be", "dev-blog.io", "staging.shop.be", "shop-test2.agency.be"]
+    assert [is_private(f"https://{host}/") for host in hosts] == [False, False, True, True]

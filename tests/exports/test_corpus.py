@@ -119,6 +119,14 @@ def test_a_long_table_repeats_its_header_and_a_paragraph_is_cut_between_sentence
     assert [markdown(chunk.blocks) for chunk in chunks] == [SOAK, BAKE]
 
 
+def test_a_row_too_long_for_a_chunk_leaves_the_others_a_table():
+    rows = f"<tr><td>Rye<td>{SOAK} {BAKE}<tr><td>Spelt<td>200<tr><td>Oats<td>300"
+    chunks = cut(blocks_of(f"<table><tr><th>Flour<th>Grams{rows}</table>"), 150)
+    first, *_, last = (markdown(chunk.blocks) for chunk in chunks)
+    assert "Rye" in first and "|" not in first
+    assert last.endswith("| Flour | Grams |\n| --- | --- |\n| Spelt | 200 |\n| Oats | 300 |")
+
+
 def test_a_long_table_is_not_written_out_again_for_each_chunk(monkeypatch):
     written = []
 

@@ -202,3 +202,12 @@ def test_a_page_reads_the_same_without_its_body_tag(rest):
     markup = f"<nav><a href=/a>A</a></nav><main>Tea</main><footer><a href=/b>B</a></footer>{rest}"
     bare, tagged = (page_of(f"<title>T</title>{body}{markup}") for body in ("", "<body>"))
     assert (bare.links, bare.lines) == (tagged.links, tagged.lines)
+
+
+def test_a_bug_that_one_page_meets_costs_only_that_page():
+    # No source gives a body that is text, so it stands for any fault in the parser.
+    bodies = [b"<title>One</title>", "<title>Two</title>", b"<title>Three</title>"]
+    responses = [Response(f"{BASE}/{n}", body) for n, body in enumerate(bodies)]
+    one, two, three = ParsePool(ParseOptions()).map(responses)
+    assert (one.head.title, three.head.title) == ("One", "Three")
+    assert isinstance(two, Miss) and "failed to read it" in two.reason

@@ -65,6 +65,13 @@ def test_a_trails_name_outranks_an_anchor_and_a_nameless_site_has_its_host():
     assert (names["/"], names["/g"]) == ("site.test", "Glazes")
 
 
+def test_a_teaser_on_a_home_page_without_a_title_does_not_name_the_site():
+    home = "<h2>Kiln burns down in the night</h2>" + links({"/a": "More"})
+    assert (
+        Built(capture_of({"/": home, "/a": page("Fire", "Fire", TEXT)})).names["/"] == "site.test"
+    )
+
+
 def test_a_side_bars_captions_become_sections_whose_members_are_siblings():
     groups = {
         "Throwing": {"/a": "Centring", "/b": "Pulling"},

@@ -17,7 +17,8 @@ from sitegrove_loaders.urls import host_of, in_scope, origin_of, without_index_f
 _LEAST_PAGES = 2
 _PRIVATE_HOST = re.compile(
     r"^[^.]*$|\.(?:local(?:host)?|internal|lan|test|invalid)$"
-    r"|(?:^|[.-])(?:stag(?:e|ing)|stg|dev|test|uat|qa|preview|preprod|sandbox)\d*[.-].*\."
+    # Only left of the registered name: `www.test-achats.be` is a public site.
+    r"|(?:^|[.-])(?:stag(?:e|ing)|stg|dev|test|uat|qa|preview|preprod|sandbox)\d*(?:-[^.]*)?\..*\."
 )
 
 

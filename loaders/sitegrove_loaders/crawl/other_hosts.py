@@ -23,7 +23,9 @@ class OtherHosts:
     """
 
     def __init__(self, site_url: str, options: CrawlOptions) -> None:
-        self._options = replace(options, headers=(), cookies=(), auth=None, max_time=None)
+        self._options = replace(
+            options, headers=(), cookies=(), auth=None, max_time=None, ignore_robots=False
+        )
         self._routes = Routes(site_url, self._options, Reach(site_url))
         self._clients: dict[str, PoliteClient] = {}
         self._lock = threading.Lock()

@@ -35,6 +35,18 @@ _Result = TypeVar("_Result")
 
 
 def _parse_all(responses: Sequence[Response], options: ParseOptions) -> list[Page | Miss]:
+    try:
+        return _parse_together(responses, options)
+    except SitegroveError:
+        raise
+    except Exception as error:  # a bug, but one page must not cost a crawl of hours
+        if len(responses) > 1:
+            return [page for response in responses for page in _parse_all([response], options)]
+        reason = f"sitegrove failed to read it ({type(error).__name__}); please report this"
+        return [Miss(responses[0].url, State.FAILED, reason, 200)]
+
+
+def _parse_together(responses: Sequence[Response], options: ParseOptions) -> list[Page | Miss]:
     results: list[Draft | Miss] = []
     for response in responses:
         try:

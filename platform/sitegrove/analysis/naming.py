@@ -161,10 +161,12 @@ def _is_direction(name: str) -> bool:
 def _site_name(capture: Capture, frame: TitleFrame, anchors: list[_Anchor]) -> str:
     """What most titles end or start with, else what the home page is called, else the host."""
     root = capture.pages[capture.root]
-    own = [*frame.parts(root.head.title), root.head.heading]
+    heading = "" if root.head.h1 == "" else root.head.heading  # a lesser one is some teaser's
+    title = root.head.title if root.head.titled else heading
+    own = [*frame.parts(title), heading]
     commonest = [anchor.text for anchor in sorted(anchors, key=lambda anchor: -anchor.uses)]
     logos = [text for text in commonest if any(letters(text) == letters(part) for part in own)]
     # A home page without a title of its own may have taken its first story's.
     stories = {page.head.heading for page in capture.pages if page is not root}
-    names = (frame.site_name(root.head.title), *logos, *(n for n in own if n not in stories))
+    names = (frame.site_name(title), *logos, *(n for n in own if n not in stories))
     return next((name for name in names if name and not is_home(name)), host_of(root.url))

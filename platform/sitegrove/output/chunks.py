@@ -63,12 +63,24 @@ def _packed(section: list[Block], size: int) -> Iterator[list[Block]]:
         if waiting and is_bare and (halves := _split(waiting[-1], part, size)):
             part.append(halves[0])
             waiting[-1] = halves[1]
-        elif not part:  # its markup alone is too long, so it goes on as plain text
-            block = waiting.pop()
-            plain = Shape("", False, shapes.PARAGRAPH)
-            waiting += [Block(plain, [line]) for line in reversed(block.lines) if line.strip()]
+        elif not part:  # its markup alone is too long
+            waiting += reversed(_loosened(waiting.pop(), size))
             continue
         yield part
+
+
+def _loosened(block: Block, size: int) -> list[Block]:
+    """A block as plain text. Of a table only the first row goes so, and the rest stays a table."""
+    shape, lines = block
+    later: list[Block] = []
+    if block.is_table:
+        is_headed = shape.kind == shapes.HEAD_ROW
+        header = lines[:1] if is_headed and len(lines[0]) <= size // 2 else []
+        lines, rows = [" ".join(lines[: len(header) + 1])], lines[len(header) + 1 :]
+        rest = shape._replace(opens=False, kind=shapes.HEAD_ROW if header else shapes.ROW)
+        later = [Block(rest, header + rows)] if rows else []
+    plain = Shape("", False, shapes.PARAGRAPH)
+    return [*(Block(plain, [line]) for line in lines if line.strip()), *later]
 
 
 def _split(block: Block, before: list[Block], size: int) -> tuple[Block, Block] | None:
@@ -80,9 +92,6 @@ def _split(block: Block, before: list[Block], size: int) -> tuple[Block, Block] 
     if count > len(header):
         rest = rest._replace(kind=shapes.ROW) if shape.kind == shapes.FIRST_ROW else rest
         return Block(shape, lines[:count]), Block(rest, header + lines[count:])
-    if block.is_table and len(lines) > 1 and not before:  # a row that is too long goes alone
-        rest = rest._replace(kind=shapes.ROW)
-        return (Block(shape, header), Block(rest, lines[1:])) if header and count else None
     line = lines[0]
     end = _most_that_fit(len(line) - 1, lambda n: [*before, Block(shape, [line[:n]])], size)
     if block.is_table or end < LEAST_SIZE // 4:
