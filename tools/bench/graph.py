@@ -11,6 +11,7 @@ import runpy
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,7 +21,10 @@ from unittest import mock
 import shapes
 from timing import MISSED, timed
 
+from sitegrove.analysis.run import analyze_capture
+from sitegrove.api.connect import open_store
 from sitegrove.server import Instance
+from sitegrove.settings import Settings
 
 SITE = "bench-graph"
 AGAINST_RELEASE = 1.5
@@ -99,12 +103,18 @@ class Bench:
                 timed("server", "stop")
 
     def largest(self) -> None:
-        """Short pages are stored, replaced and deleted. It is enough that no command fails."""
-        pages = self.options.short_pages
-        print(f"{pages:,} short pages", flush=True)
-        folder = shapes.write_folder(self.work / "short", shapes.balanced(pages))
-        for _ in range(2):
-            cost("analyze", folder, "--site", SITE, "--max-pages", pages)
+        """Short pages are stored, replaced and deleted. It is enough that nothing fails.
+
+        Only the store is under test, so the pages are not parsed, and are analysed once.
+        """
+        capture = shapes.capture_of_folders(self.options.short_pages)
+        analysis = analyze_capture(capture, Settings(tree="folders"))
+        print(f"{len(capture.pages):,} short pages, {len(capture.links):,} links", flush=True)
+        for step in ("store", "replace"):
+            started = time.perf_counter()
+            with open_store() as store, store.draft(SITE, capture) as draft:
+                draft.publish(analysis)
+            print(f"  {step:10}{time.perf_counter() - started:7.1f} s", flush=True)
         cost("delete", SITE, "--yes")
 
 

@@ -7,6 +7,10 @@ from pathlib import Path
 
 from warcio import StatusAndHeaders, WARCWriter
 
+from sitegrove_loaders.capture.builder import CaptureBuilder
+from sitegrove_loaders.capture.facts import Capture
+from sitegrove_loaders.records import Head, Link, Origin, Page, Scope
+
 Pages = Iterator[tuple[str, str]]
 _SUBJECTS = [
     "hotel beach flight island tour museum passport ferry holiday village",
@@ -39,10 +43,18 @@ def huge_menu(size: int) -> Pages:
     return (_page(n, range(2000)) for n in range(size))
 
 
-def balanced(size: int) -> Pages:
-    """Short pages with ten children each."""
-    for n in range(size):
-        yield _page(n, [max(n - 1, 0) // 10, *range(10 * n + 1, min(10 * n + 11, size))], n % 3)
+def capture_of_folders(size: int) -> Capture:
+    """Short pages, each a folder with ten others in it, and linked to its parent and children."""
+    top, builder = "http://bench.test/", CaptureBuilder()
+    urls = [top]
+    for n in range(1, size):
+        urls.append(f"{urls[(n - 1) // 10]}entry-{n}/")
+    for n, url in enumerate(urls):
+        near = [max(n - 1, 0) // 10, *range(10 * n + 1, min(10 * n + 11, size))]
+        links = tuple(Link(urls[other], f"Entry {other}", block=1) for other in near)
+        words = " of the ".join(random.Random(n).choices(_SUBJECTS[n % 3].split(), k=8))
+        builder.add(Page(url, Head(f"Entry {n}"), links, (f"Entry {n} is the {words}.",)))
+    return builder.finish(Origin("mirror", top, top, Scope(top), "2024-05-01T10:00:00Z"))
 
 
 SHAPES: dict[str, tuple[Callable[[int], Pages], int]] = {
