@@ -84,6 +84,18 @@ def test_a_listing_may_name_another_with_the_same_items_as_its_canonical():
     assert overlaps[2] < 0.4
 
 
+def test_a_sorted_view_may_name_its_listing_as_its_canonical_and_a_later_page_may_not():
+    items, head = [f"/item-{letter}" for letter in "abcdefghi"], canonical("/all")
+    pages = {
+        "/all": page("All", prose(1), items[:3]),
+        "/all?page=2": page("All", prose(2, 12, "helmet visor strap"), items[3:6], head=head),
+        "/all?sort=price": page("All", prose(3, 12, "boot lace sole"), items[6:], head=head),
+    }
+    capture = capture_of({"/": page("Front", "", pages)} | pages | {p: page(p) for p in items})
+    overlaps = canonical_overlaps(capture, np.ones(len(capture.pages), bool))
+    assert (overlaps[2] < 0.4, overlaps[3]) == (True, 1)
+
+
 def test_an_empty_category_is_known_by_its_frame_or_its_words():
     order = '<div class="sorting"><a href="/">Newest first</a></div>'
     pages = {}

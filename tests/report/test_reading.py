@@ -195,3 +195,17 @@ def test_paper_has_every_finding_and_no_control(reader):
 def test_what_was_not_checked_is_named_under_its_one_reason(reader):
     reader.open("summary")
     assert "Broken links, redirect chains: A folder has no server." in reader.texts("li")
+
+
+def test_the_summary_looks_inside_a_section_that_only_wraps_the_others(read_report, tmp_path):
+    pages = {"/": page("Front", ["/all/"]), "/all/": page("All", ["/all/a/", "/all/b/"])}
+    for board in ("/all/a/", "/all/b/"):
+        posts = [f"{board}{n}" for n in range(3)]
+        pages |= {board: page(board[5], posts)} | {post: page(f"Post {post}") for post in posts}
+    capture = capture_of(pages)
+    snapshot = Snapshot("forum", "0", capture, analyze_capture(capture, Settings(tree="folders")))
+    data = site_data(snapshot, []) | findings_data("forum", audit_of("orphan", []), no_rows)
+    (file := tmp_path / "forum.html").write_bytes(render_report("forum", data).encode())
+    with read_report(file) as reader:
+        reader.open("summary")
+        assert reader.texts(".section-row .number") == ["4", "4", "2"]

@@ -13,6 +13,7 @@ CALL (page) {
   RETURN CASE
     WHEN target.noindex THEN 'is noindex'
     WHEN NOT target.indexable THEN 'has another'
+    WHEN page.canonical_overlap = 1 THEN null
     WHEN page.first_page = target.url THEN 'is the first page of its series'
     // A listing that is sorted or filtered by a query rightly names the plain one.
     WHEN page.title = target.title AND split(page.url, '?')[0] = split(target.url, '?')[0] THEN null

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitegrove.analysis.documents import document_types
+from sitegrove.analysis.listings import is_sorted_view
 from sitegrove.results.arrays import Flags, Floats, Ints
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.capture.text import count_words
@@ -166,7 +167,11 @@ def canonical_overlaps(capture: Capture, listing: Flags) -> Floats:
 
     for number, page in enumerate(capture.pages):
         target = capture.find(page.head.canonical)
-        if target is not None and target != number and len(own := read(number)):
+        if target is None or target == number:
+            continue
+        if is_sorted_view(page.url, capture.pages[target].url):
+            overlaps[number] = 1  # of the whole listing, whichever items come first
+        elif len(own := read(number)):
             overlaps[number] = _shared(own, read(target)) / len(own)
             if listing[number] and listing[target] and (items := linked(number) - {number, target}):
                 overlaps[number] = max(overlaps[number], len(items & linked(target)) / len(items))

@@ -24,7 +24,12 @@ function sectionRows(above, most) {
   const tree = sectionTree();
   const { node, pages: whole } = data.sections[above];
   const sum = (sections) => sections.reduce((total, number) => total + tree.size[number], 0);
-  const children = tree.children(above);
+  // A site whose one section only wraps the others is told by those.
+  const [sole, second] = tree.children(above);
+  const isWrapped = !above && sole && !second && tree.children(sole).length > 1;
+  const children = tree.children(isWrapped ? sole : above);
+  const ownRoles = rolesOf(isWrapped ? [above, sole] : [above]);
+  const ownName = above ? "Its own pages" : isWrapped ? "Other pages" : "In no section";
   const shown = children.slice(0, children.length > most + 1 ? most : most + 1);
   const [smaller, own] = [children.slice(shown.length), whole - sum(children)];
   const row = (name, note, pages, at, subject) =>
@@ -45,14 +50,14 @@ function sectionRows(above, most) {
     "ul.rows",
     shown.map(sectionRow),
     smaller.length > 0 && row(rest, names, sum(smaller), node),
-    own > 0 && row(above ? "Its own pages" : "In no section", rolesOf(above), own, node),
+    own > 0 && row(ownName, ownRoles, own, node),
   );
 }
 
-/** Such as "1 center · 40 index", for the pages that lie in a section itself. */
-function rolesOf(section) {
+/** Such as "1 center · 40 index", for the pages that lie in some sections themselves. */
+function rolesOf(sections) {
   const amounts = data.roles.map(() => 0);
-  data.section.forEach((inner, page) => inner === section && amounts[data.role[page]]++);
+  data.section.forEach((inner, page) => sections.includes(inner) && amounts[data.role[page]]++);
   const parts = amounts.map((amount, role) => amount && `${figure(amount)} ${data.roles[role]}`);
   return parts.filter(Boolean).join(" · ");
 }
