@@ -124,7 +124,7 @@ def main() -> int:
     parser.add_argument("parts", nargs="+", choices=("release", "largest"))
     parser.add_argument("--pages", type=int, default=10_000)
     parser.add_argument("--short-pages", type=int, default=1_000_000)
-    parser.add_argument("--release", type=Path, help="a checkout of the last release")
+    parser.add_argument("--release", type=Path, help="the last release; install what it needs too")
     options = parser.parse_args()
     if "release" in options.parts and not options.release:
         parser.error("the part `release` needs --release")
