@@ -1,11 +1,13 @@
 """Large changes go in bounded transactions, and any later command finishes them."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import count
 
 import pytest
 
 from sitegrove.store import Store, batches, steps
+from sitegrove.store.database import run
 from store.faults import killed_before, soon
 from store.graphs import dump, execute, lasting, nodes_left, serials, shown
 from store.sample import MEMORY, SPORT, STORY, comparable, load, sample_analysis
@@ -78,3 +80,20 @@ def test_a_deletion_that_dies_is_finished_by_opening_the_store(store, site_name,
         assert soon(lambda: [nodes_left(store, serial) for serial in before] == [0, 0])
     assert execute(store, PENDING, site=site_name) == []
     assert store.memory(site_name) is None
+
+
+def test_a_site_may_go_while_another_command_waits_to_finish_its_change(store, site_name):
+    waiting = "SHOW TRANSACTIONS YIELD status, parameters WHERE status STARTS WITH 'Blocked'"
+    store.database.write("write/lock_site", site=site_name)
+    with (
+        ThreadPoolExecutor(1) as other,
+        store.database.session() as session,
+        session.begin_transaction() as transaction,
+    ):
+        run(transaction, "write/lock_site", site=site_name)
+        finished = other.submit(steps.finish, store.database, site_name)
+        assert soon(lambda: site_name in str(execute(store, waiting)))
+        run(transaction, "write/drop_empty_site", site=site_name)
+        transaction.commit()
+        finished.result()
+    assert execute(store, PENDING, site=site_name) == []

@@ -22,6 +22,7 @@ Transaction = neo4j.ManagedTransaction
 _T = TypeVar("_T")
 
 _URI = re.compile(r"(?i)(bolt|neo4j)(\+s|\+ssc)?://([\w.-]+|\[[\w:.%]+\])(:\d+)?/?(\?[^\s@]*)?")
+_TRIES_AFTER_A_DELETION = 3
 _OLDEST = (5, 26)  # labels and types as parameters
 _TOO_OLD = "sitegrove needs Neo4j 5.26 or later."
 _LARGER_HEAP = ": run `sitegrove server stop`, and set SITEGROVE_SERVER_HEAP, such as to 4g"
@@ -109,6 +110,13 @@ class Database:
         unknown, so nothing is written twice.
         """
         with self.session() as session:
+            for _ in range(_TRIES_AFTER_A_DELETION):
+                try:
+                    return session.execute_write(work)
+                except exceptions.ClientError as error:
+                    # Another command deleted a node while this one waited for its lock.
+                    if error.code != "Neo.ClientError.Statement.EntityNotFound":
+                        raise
             return session.execute_write(work)
 
     @contextmanager
