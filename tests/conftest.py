@@ -24,6 +24,8 @@ from sitegrove.connection import Connection, configured_connection
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
 
+    from sitegrove.store import Store
+
 settings.register_profile(
     "quick",
     derandomize=True,
@@ -59,6 +61,14 @@ def pytest_unconfigure(config: pytest.Config) -> None:
 def neo4j() -> Connection:
     """The server that commands and API calls use. Other tests share it: use `site_name`."""
     return configured_connection() or server.ensure_running(print, server.Instance(TEST_HOME))
+
+
+@pytest.fixture(scope="session")
+def store(neo4j: Connection) -> Iterator[Store]:
+    from sitegrove.store import Store
+
+    with Store(neo4j) as store:
+        yield store
 
 
 @pytest.fixture

@@ -18,7 +18,6 @@ from sitegrove.api.audit import read_audit
 from sitegrove.cli.program import app
 from sitegrove.results.corrections import read_corrections
 from sitegrove.settings import Settings
-from sitegrove.store import Store
 from sitegrove_cypher.finding_kinds import finding_kinds
 from sketch import BASE, capture_of
 
@@ -55,12 +54,6 @@ def publish(store, name, capture, corrections=""):
     analysis = analyze_capture(capture, Settings(), read_corrections(corrections))
     with store.draft(name, capture) as draft:
         return draft.publish(analysis)
-
-
-@pytest.fixture(scope="module")
-def store(neo4j):
-    with Store(neo4j) as store:
-        yield store
 
 
 @pytest.fixture(scope="module")

@@ -7,14 +7,7 @@ import pytest
 from club import CORRECTIONS, current_pages, earlier_pages, other_records
 from sitegrove.analysis.run import analyze_capture
 from sitegrove.settings import Settings
-from sitegrove.store import Store
 from sketch import capture_of
-
-
-@pytest.fixture(scope="session")
-def store(neo4j):
-    with Store(neo4j) as store:
-        yield store
 
 
 @pytest.fixture(scope="session")

@@ -2,14 +2,7 @@ import uuid
 
 import pytest
 
-from sitegrove.store import Store
 from store.sample import load
-
-
-@pytest.fixture(scope="package")
-def store(neo4j):
-    with Store(neo4j) as store:
-        yield store
 
 
 @pytest.fixture(scope="package")
