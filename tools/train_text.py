@@ -25,9 +25,9 @@ from text_labels import f1_of, shares_in, to_end_of_thread
 
 from sitegrove_loaders.parse.document import read_document
 from sitegrove_loaders.parse.looks import telling
-from sitegrove_loaders.parse.page import Draft, draft_page
+from sitegrove_loaders.parse.page import Draft, draft_pages
 from sitegrove_loaders.parse.text import dating, headline, network, vocabulary
-from sitegrove_loaders.parse.text.choice import make_blocks
+from sitegrove_loaders.parse.text.choice import apply_rules, make_blocks
 from sitegrove_loaders.parse.text.features import describe
 from sitegrove_loaders.parse.text.judging import judge
 from sitegrove_loaders.records import ParseOptions, Response
@@ -88,7 +88,7 @@ def make_examples(corpus: Sequence[tuple[Gold, bytes]]) -> list[Example]:
     names = common_names(body for _, body in corpus)
     write_vocabulary(names, [])
     responses = (Response("http://page.invalid/folder/page", body) for _, body in corpus)
-    drafts = [draft_page(response, ParseOptions()) for response in responses]
+    drafts = [draft_pages([response], ParseOptions())[0] for response in responses]
     write_vocabulary(names, common_words(drafts))
     examples = []
     for (gold, _), draft in zip(corpus, drafts, strict=True):
@@ -140,7 +140,8 @@ def held_out_chances(
 def print_scores(examples: Iterable[Example], chances: Mapping[str, list[int]]) -> None:
     scores = defaultdict(list)
     for gold, (page, sheet), _ in examples:
-        text = make_blocks(sheet, list(chances[gold["id"]]), page.head.trails).text_alone()
+        apply_rules(sheet, own := list(chances[gold["id"]]))
+        text = make_blocks(sheet, own, page.head.trails).text_alone()
         scores["overall"].append(score := f1_of(text, gold["text"]))
         scores[gold["type"]].append(score)
     print("  ".join(f"{kind} {mean(scores[kind]):.3f}" for kind in ("overall", *KINDS)), flush=True)

@@ -94,7 +94,7 @@ def examples_of(case: Any, scorer: ModuleType) -> Iterator[Example]:
     for variant in [body, scorer.scramble_cues(body)] if case.group == "unmarked" else [body]:
         root, _ = read_document(variant)
         known = context_of(root, url_of(case))
-        for start, row in promising_rows(find_starts(root), known):
+        for start, row in promising_rows(find_starts(list(root.iter("a", "h1"))), known):
             for url, share in ((known.url, 1.0), (UNKNOWN_URL, MADE_UP_WEIGHT)):
                 page, resolve = known._replace(url=url), partial(urls.resolve, url)
                 weight = WEIGHTS[case.group] * share
@@ -127,7 +127,7 @@ def article_examples(
     page = context_of(root, url)
 
     def rows(tree: Element) -> Iterator[tuple[list[str], dict[str, float]]]:
-        for start, row in promising_rows(find_starts(tree), page):
+        for start, row in promising_rows(find_starts(list(tree.iter("a", "h1"))), page):
             crumbs = crumbs_of(row, resolve)
             yield [letters(step.name) for step in crumbs], describe(row, crumbs, start, page)
 
@@ -169,8 +169,9 @@ def fit(examples: list[Example]) -> Model:
 
 def answer(case: Any, model: Model) -> dict[str, object]:
     root, url = read_document(case.path.read_bytes())[0], url_of(case)
-    names = context_of(root, url)[1:]
-    found = trails.find_trails(root, url, partial(urls.resolve, url), *names, None, model)
+    resolve, nodes = partial(urls.resolve, url), list(root.iter("a", "h1"))
+    declared = declared_trails(root, resolve)
+    found = trails.find_trails(declared, nodes, context_of(root, url), resolve, model)
     trail = trails.best_trail(found)
     return {"file": case.path.name, "trail": as_json(trail.crumbs) if trail else []}
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import string
+from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
@@ -20,6 +21,7 @@ HIDDEN = "SITEGROVE-HIDDEN"
 # An address has no fragment, so the page that a script shows at `/#/shop` is `/?hash-route=/shop`.
 ROUTE = "hash-route="
 
+_MOST_ROOTED = 1 << 14
 _UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
 # A stray percent sign just before an escape would form a new escape with what that stands for.
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}|%(?=[0-9A-Fa-f]?%)")
@@ -66,6 +68,29 @@ def resolve(
     # Pages share most of their links, so each cache is keyed on as little as will do.
     start, rest = _read_href(href, encoding)
     return _join(rest if start is None else _starting_point(base, start), rest, ignored)
+
+
+def resolver(base: str, encoding: str, ignored: tuple[str, ...]) -> Callable[[str], str | None]:
+    """`resolve` for the links of one page. A host's pages share those that start at its top."""
+    rooted = _rooted_links(_starting_point(base, "/"), encoding, ignored)
+
+    def resolve_link(href: str) -> str | None:
+        if url := rooted.get(href):
+            return url
+        start, rest = _read_href(href, encoding)
+        url = _join(rest if start is None else _starting_point(base, start), rest, ignored)
+        if start in (None, "/"):
+            if len(rooted) >= _MOST_ROOTED:
+                rooted.clear()
+            rooted[href] = url
+        return url
+
+    return resolve_link
+
+
+@lru_cache(maxsize=4)
+def _rooted_links(top: str, encoding: str, ignored: tuple[str, ...]) -> dict[str, str | None]:
+    return {}
 
 
 @lru_cache(maxsize=1 << 14)

@@ -17,18 +17,18 @@ def again(site, crawl, journal, monkeypatch):
     """After a first crawl, `again()` gives a new crawl and the paths that it had to parse."""
     site.routes = dict(ROUTES)
     crawl()
-    paths, draft_page = [], pool.draft_page
+    paths, parse_pages = [], pool.parse_pages
 
-    def watched(response, options):
-        paths.append(response.url.removeprefix(site.origin))
-        return draft_page(response, options)
+    def watched(responses, options):
+        paths.extend(response.url.removeprefix(site.origin) for response in responses)
+        return parse_pages(responses, options)
 
     def run(**options):
         close_journal(journal)
         paths.clear()
         return crawl(**options), sorted(path for path in paths if "made-up" not in path)
 
-    monkeypatch.setattr(pool, "draft_page", watched)
+    monkeypatch.setattr(pool, "parse_pages", watched)
     return run
 
 

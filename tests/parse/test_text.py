@@ -3,7 +3,7 @@
 import pytest
 
 from sitegrove.api.inspect import inspect_each
-from sitegrove_loaders.parse.page import draft_page, finish_pages, parse_page
+from sitegrove_loaders.parse.page import parse_page, parse_pages
 from sitegrove_loaders.records import ParseOptions, Response
 from sketch import BASE, page_of
 
@@ -240,7 +240,7 @@ def test_a_page_has_only_the_dates_that_it_states(head, byline, dates):
 def test_a_page_reads_the_same_alone_and_in_a_batch():
     markups = [*(unnamed_page(*story) for story in STORIES.values()), "", article(FIRST)]
     responses = [Response(f"{BASE}/", markup.encode()) for markup in markups]
-    together = finish_pages([draft_page(response, ParseOptions()) for response in responses])
+    together = parse_pages(responses, ParseOptions())
     assert together == [parse_page(response, ParseOptions()) for response in responses]
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import islice
 
 from sitegrove_loaders.blocks import Blocks
 from sitegrove_loaders.capture import text
@@ -27,9 +28,10 @@ from sitegrove_loaders.capture.spool import Spool
 from sitegrove_loaders.capture.stand_ins import find_stand_ins, set_aside
 from sitegrove_loaders.capture.template import READING, SiteText
 from sitegrove_loaders.errors import SourceError
-from sitegrove_loaders.language.detection import guess_language, settle_languages
+from sitegrove_loaders.language.detection import Guess, guess_language, settle_languages
 from sitegrove_loaders.records import (
     Crumb,
+    Head,
     Listed,
     Miss,
     Origin,
@@ -40,6 +42,8 @@ from sitegrove_loaders.records import (
     Signs,
 )
 from sitegrove_loaders.urls import MAX_URL_LENGTH, without_index_file
+
+_PAGES_AT_ONCE = 64
 
 
 class CaptureBuilder:
@@ -213,28 +217,38 @@ class CaptureBuilder:
         )
 
     def _finish_pages(self, found: Addresses) -> tuple[tuple[PageFacts, ...], Spool]:
+        """Each step takes many pages in a row, for the same reason as in `parse/page.py`."""
         numbers = [self._arrival[url] for url in found.pages]
         descriptions = Counter(self._pages[number].head.description for number in numbers)
-        pages, texts, guesses = [], Spool(), []
-        for number, main in zip(numbers, self._text.main_texts(numbers), strict=True):
-            head, body = self._pages[number].head, main.text
-            is_own = descriptions[head.description] < TEMPLATE_PAGES
-            texts.append(body)
-            names = f"{head.title} {head.description}"
-            guesses.append(guess_language(body or head.title, head.language, names))
-            pages.append(
-                replace(
+        own = {text for text, pages in descriptions.items() if pages < TEMPLATE_PAGES}
+        remaining, texts = self._text.main_texts(numbers), Spool()
+        guesses: list[Guess] = []
+        for start in range(0, len(numbers), _PAGES_AT_ONCE):
+            batch = numbers[start : start + _PAGES_AT_ONCE]
+            mains = list(islice(remaining, len(batch)))
+            heads, bodies = [self._pages[n].head for n in batch], [main.text for main in mains]
+            guesses += map(_guess_language, heads, bodies)
+            described = (head.description if head.description in own else "" for head in heads)
+            abstracts = list(map(text.abstract_of, bodies, described))
+            asides = list(map(pack_asides, map(self._lines_of, batch), bodies))
+            for number, main, abstract, aside in zip(batch, mains, abstracts, asides, strict=True):
+                texts.append(main.text)
+                self._pages[number] = replace(
                     self._pages[number],
-                    abstract=text.abstract_of(body, head.description if is_own else ""),
-                    words=text.count_words(body),
-                    content_hash=text.digest(body),
+                    abstract=abstract,
+                    words=text.count_words(main.text),
+                    content_hash=text.digest(main.text),
                     headline=main.headline,
                     shapes=main.shapes,
-                    asides=pack_asides(self._lines_of(number), body),
+                    asides=aside,
                 )
-            )
-        spoken = zip(pages, settle_languages(guesses), strict=True)
-        return tuple(replace(page, language=language) for page, language in spoken), texts
+        for number, language in zip(numbers, settle_languages(guesses), strict=True):
+            self._pages[number] = replace(self._pages[number], language=language)
+        return tuple(self._pages[number] for number in numbers), texts
+
+
+def _guess_language(head: Head, body: str) -> Guess:
+    return guess_language(body or head.title, head.language, f"{head.title} {head.description}")
 
 
 def _freshness(page: PageFacts) -> tuple[str, str]:

@@ -8,22 +8,20 @@ import weakref
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import pairwise
 from typing import IO, overload
 
 _BLOCK_BYTES = 1 << 20
-_BUFFER_BYTES = 1 << 15
 
 
 class Spool(Sequence[str]):
     """An append-only list of strings on disk. Several threads may read it."""
 
     def __init__(self, texts: Iterable[str] = ()) -> None:
-        self._file: IO[bytes] = tempfile.TemporaryFile(buffering=_BUFFER_BYTES)  # noqa: SIM115
-        weakref.finalize(self, _close, self._file)
+        self._file: IO[bytes] = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
         self._ends = array("q", [0])
-        self._was_read = False
+        self._unwritten = bytearray()  # a write makes the crawl's threads change turns
         self._lock = threading.Lock()
         for text in texts:
             self.append(text)
@@ -31,11 +29,10 @@ class Spool(Sequence[str]):
     def append(self, text: str) -> None:
         data = text.encode()
         with self._lock:
-            if self._was_read:  # a seek would write the buffer out for every text
-                self._file.seek(self._ends[-1])
-                self._was_read = False
-            self._file.write(data)
+            self._unwritten += data
             self._ends.append(self._ends[-1] + len(data))
+            if len(self._unwritten) >= _BLOCK_BYTES:
+                self._write()
 
     def __len__(self) -> int:
         return len(self._ends) - 1
@@ -63,11 +60,11 @@ class Spool(Sequence[str]):
 
     def _read(self, start: int, end: int) -> bytes:
         with self._lock:
-            self._was_read = True
+            self._write()
             self._file.seek(start)
             return self._file.read(end - start)
 
-
-def _close(file: IO[bytes]) -> None:
-    with suppress(OSError):  # on a full disk; nobody will read what is left in the buffer
-        file.close()
+    def _write(self) -> None:
+        while self._unwritten:
+            self._file.seek(self._ends[-1] - len(self._unwritten))
+            del self._unwritten[: self._file.write(self._unwritten)]

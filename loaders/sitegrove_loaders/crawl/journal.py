@@ -280,7 +280,7 @@ def _load(place: _Place | None) -> Answer | None:
     if place is None:
         return None
     try:
-        with place.file.open("rb") as file:
+        with place.file.open("rb", buffering=0) as file:
             file.seek(place.offset)
             members = list(warc.read_members(io.BytesIO(file.read(place.size))))
     except FileNotFoundError:  # pruned meanwhile

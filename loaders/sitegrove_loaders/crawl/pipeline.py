@@ -13,11 +13,10 @@ from sitegrove_loaders.crawl.client import Client
 from sitegrove_loaders.crawl.frontier import Job, Visit
 from sitegrove_loaders.crawl.parsed import Parser
 from sitegrove_loaders.crawl.polite import PAGE
+from sitegrove_loaders.parse.pool import BATCH_BYTES, BATCH_PAGES
 from sitegrove_loaders.records import Cause, Miss, Page, Response, State
 from sitegrove_loaders.urls import resolve
 
-_BATCH_PAGES = 32
-_BATCH_BYTES = 1 << 20
 _WORTH_A_WORKER_BYTES = 64 << 10  # less waits for a batch that is under way
 _MOST_WAITING_BYTES = 32 << 20  # fetching pauses while more waits to be parsed
 _PROMPT_REFRESH = 1  # seconds
@@ -147,7 +146,7 @@ class Pipeline:
             jobs: list[Job] = []
             responses: list[Response] = []
             size = 0
-            while self._to_parse and len(jobs) < _BATCH_PAGES and size < _BATCH_BYTES:
+            while self._to_parse and len(jobs) < BATCH_PAGES and size < BATCH_BYTES:
                 job, response = self._to_parse.popleft()
                 jobs.append(job)
                 responses.append(response)

@@ -25,17 +25,17 @@ _MENU = re.compile("nav|menu|side-?bar|toc", re.I)
 _NO_MENU = re.compile("footer|crumb|pagina|pager|lang|version", re.I)
 
 
-def find_menu_path(root: Element, url: str, resolve: Resolve) -> tuple[Crumb, ...]:
+def find_menu_path(anchors: list[Element], url: str, resolve: Resolve) -> tuple[Crumb, ...]:
     """The steps down to the page's own entry, if one of those above it has no link."""
-    entries = islice(_own_entries(root, url, resolve), _MOST_ENTRIES)
+    entries = islice(_own_entries(anchors, url, resolve), _MOST_ENTRIES)
     paths = [(*_steps_above(entry, resolve), Crumb(_name(entry), url)) for entry in entries]
     return max((p for p in paths if any(step.url is None for step in p)), key=len, default=())
 
 
-def _own_entries(root: Element, url: str, resolve: Resolve) -> Iterator[Element]:
+def _own_entries(anchors: list[Element], url: str, resolve: Resolve) -> Iterator[Element]:
     own = without_index_file(url).rstrip("/")
     last_part = own.rpartition("/")[2]
-    for anchor in root.iter("a"):
+    for anchor in anchors:
         href = anchor.get("href")
         if href is None or (last_part not in href and href not in _HERE):
             continue

@@ -18,13 +18,13 @@ import msgspec
 from isal import isal_zlib
 
 from sitegrove_loaders.errors import PageError, SitegroveError
-from sitegrove_loaders.parse.page import Draft, draft_page, finish_pages
+from sitegrove_loaders.parse.page import parse_pages
 from sitegrove_loaders.records import Miss, Page, ParseOptions, Response, State
 
 # Starting a worker costs as much as parsing this much, so small sites never start one.
 _BYTES_BEFORE_WORKERS = 400_000
-_BATCH_PAGES = 32
-_BATCH_BYTES = 1 << 20
+BATCH_PAGES = 48
+BATCH_BYTES = 3 << 19
 _WORKER_LOST = "A process that parses pages was ended, perhaps for lack of memory. Run it again."
 # Pages come back as MessagePack, since pickle calls Python code for each link.
 _BATCH = msgspec.msgpack.Decoder(list[tuple[Page | None, Miss | None, bytes]])
@@ -36,25 +36,16 @@ _Result = TypeVar("_Result")
 
 def _parse_all(responses: Sequence[Response], options: ParseOptions) -> list[Page | Miss]:
     try:
-        return _parse_together(responses, options)
+        return list(parse_pages(responses, options))
+    except PageError as error:
+        reason = str(error)
     except SitegroveError:
         raise
     except Exception as error:  # a bug, but one page must not cost a crawl of hours
-        if len(responses) > 1:
-            return [page for response in responses for page in _parse_all([response], options)]
         reason = f"sitegrove failed to read it ({type(error).__name__}); please report this"
-        return [Miss(responses[0].url, State.FAILED, reason, 200)]
-
-
-def _parse_together(responses: Sequence[Response], options: ParseOptions) -> list[Page | Miss]:
-    results: list[Draft | Miss] = []
-    for response in responses:
-        try:
-            results.append(draft_page(response, options))
-        except PageError as error:
-            results.append(Miss(response.url, State.FAILED, str(error), 200))
-    pages = iter(finish_pages([result for result in results if isinstance(result, Draft)]))
-    return [next(pages) if isinstance(result, Draft) else result for result in results]
+    if len(responses) > 1:
+        return [page for response in responses for page in _parse_all([response], options)]
+    return [Miss(responses[0].url, State.FAILED, reason, 200)]
 
 
 def _parse_and_pack(responses: Sequence[Response], options: ParseOptions, packs: bool) -> bytes:
@@ -173,7 +164,7 @@ class ParsePool:
         for response in responses:
             batch.append(response)
             size += len(response.body)
-            if len(batch) >= _BATCH_PAGES or size >= _BATCH_BYTES:
+            if len(batch) >= BATCH_PAGES or size >= BATCH_BYTES:
                 pending.append(self.submit(batch))
                 batch, size = [], 0
                 if len(pending) > 2 * self.workers:

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from urllib.parse import unquote
 
 from sitegrove_loaders.parse.document import Element
+from sitegrove_loaders.parse.markup import Markup
 from sitegrove_loaders.parse.suspicion import suspect
-from sitegrove_loaders.records import Head, Link, Response, Signs
+from sitegrove_loaders.records import Head, Link, Signs
 from sitegrove_loaders.urls import local_part
 from sitegrove_loaders.words.folding import without_numbers
 
@@ -19,18 +20,17 @@ _NUMBER = re.compile(r"\d+")
 
 
 def read_signs(
-    root: Element,
-    response: Response,
+    markup: Markup,
     head: Head,
     lines: Sequence[str],
     links: Sequence[Link],
     scripted: tuple[str, ...],
 ) -> Signs:
-    body, text = response.body, "\n".join(lines)
-    pictures = _pictures(root, response.url)
-    asks = _asks_for_password(root)
+    body, text = markup.response.body, "\n".join(lines)
+    pictures = _pictures(markup.tags["img"], markup.url)
+    asks = _asks_for_password(markup.tags["input"])
     return Signs(
-        looks=_looks(response.url, head.title, text, links, pictures),
+        looks=_looks(markup.url, head.title, text, links, pictures),
         size=len(text),
         suspicion=suspect(body, head, text, len(links), asks),
         asks_for_password=asks,
@@ -50,19 +50,19 @@ def _looks(
     return zlib.crc32(without_numbers(shown), zlib.crc32(repr((title, pictures)).encode()))
 
 
-def _asks_for_password(root: Element) -> bool:
+def _asks_for_password(fields: list[Element]) -> bool:
     return any(
         field.get("type", "").lower() == "password"
         and next(field.iterancestors(*_AROUND_CONTENT), None) is None
-        for field in root.iter("input")
+        for field in fields
     )
 
 
-def _pictures(root: Element, url: str) -> tuple[int, ...]:
+def _pictures(images: list[Element], url: str) -> tuple[int, ...]:
     """A query is mostly a counter's random number, unless it repeats a number of the page's own."""
     numbers = set(_NUMBER.findall(url, url.find("/", 8)))
     pictures: set[int] = set()
-    for picture in root.iter("img"):
+    for picture in images:
         source = picture.get("data-src") or picture.get("src", "")
         path, _, query = source.partition("?")
         selects = query and not numbers.isdisjoint(_NUMBER.findall(query))

@@ -15,7 +15,7 @@ from sitegrove_loaders.blocks import Blocks
 from sitegrove_loaders.capture.text import abstract_of, count_words
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.language.detection import language_of
-from sitegrove_loaders.parse.page import draft_page, parse_page
+from sitegrove_loaders.parse.page import draft_pages, parse_page
 from sitegrove_loaders.parse.pool import ParsePool
 from sitegrove_loaders.parse.trails import best_trail
 from sitegrove_loaders.records import MAX_PAGE_BYTES, Miss, Page, ParseOptions, Response
@@ -96,7 +96,8 @@ def _read(file: File) -> tuple[bytes, OSError | None]:
 def _likely_address(body: bytes) -> str:
     """A glance at the canonical link nearly always spares reading the whole page twice."""
     if link := _CANONICAL.search(body):
-        page, _ = draft_page(Response(_UNKNOWN_ADDRESS, link[0][:MAX_PAGE_BYTES]), ParseOptions())
+        tag = Response(_UNKNOWN_ADDRESS, link[0][:MAX_PAGE_BYTES])
+        [(page, _)] = draft_pages([tag], ParseOptions())
         return _own_address(page) or _UNKNOWN_ADDRESS
     return _UNKNOWN_ADDRESS
 

@@ -42,10 +42,8 @@ _SLOTS_OF_BARE_PAGE = 10  # the model has seen few such pages
 
 
 def make_blocks(sheet: Sheet, chances: list[int], trails: Sequence[Trail]) -> Blocks:
-    """`chances` run from 0 to `SURE`, and are changed in place."""
+    """`chances` are those after `apply_rules`, and are changed in place."""
     pieces = sheet.pieces
-    if pieces and not sheet.is_selected:
-        apply_rules(sheet, chances)
     flags = [0] * len(pieces)
     texts, forms = [], []
     for number, piece in enumerate(pieces):
@@ -79,7 +77,9 @@ def make_blocks(sheet: Sheet, chances: list[int], trails: Sequence[Trail]) -> Bl
 
 
 def apply_rules(sheet: Sheet, chances: list[int]) -> None:
-    pieces = sheet.pieces
+    """`chances` run from 0 to `SURE`, and are changed in place."""
+    if not (pieces := sheet.pieces) or sheet.is_selected:
+        return
     if len({piece.place.slot for piece in pieces}) <= _SLOTS_OF_BARE_PAGE:
         _trust_markup(pieces, chances)
     _keep_something(pieces, chances)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from sitegrove_loaders.parse.trails.declared import Resolve, declared_trails
+from sitegrove_loaders.parse.trails.declared import Resolve
 from sitegrove_loaders.parse.trails.features import Context
 from sitegrove_loaders.parse.trails.model import Model, shipped_model
 from sitegrove_loaders.parse.trails.pieces import Element
-from sitegrove_loaders.parse.trails.selected import selected_trail
 from sitegrove_loaders.parse.trails.visible import visible_trails
-from sitegrove_loaders.parse.trails.words import is_home, letters
+from sitegrove_loaders.parse.trails.words import is_home
 from sitegrove_loaders.records import Trail
 
 LIKELY = 0.35
@@ -22,21 +21,18 @@ _MAX_VISIBLE = 3
 
 
 def find_trails(
-    root: Element,
-    url: str,
+    declared: Sequence[Trail],
+    nodes: list[Element],
+    page: Context,
     resolve: Resolve,
-    title: str,
-    heading: str,
-    selector: str | None,
     model: Model | None = None,
 ) -> tuple[Trail, ...]:
-    """The few likeliest trails of a page: declared ones first, then visible ones by score."""
-    if selector:
-        trail = selected_trail(root, selector, resolve)
-        return (trail,) if trail else ()
-    declared = list(dict.fromkeys(declared_trails(root, resolve)))[:_MAX_DECLARED]
-    page = Context(url, letters(title), letters(heading))
-    rows = list(visible_trails(root, page, resolve, model or shipped_model()))
+    """The few likeliest trails of a page: declared ones first, then visible ones by score.
+
+    `nodes` are the page's `a` and `h1` elements.
+    """
+    declared = list(dict.fromkeys(declared))[:_MAX_DECLARED]
+    rows = list(visible_trails(nodes, page, resolve, model or shipped_model()))
     visible = sorted((row for row in rows if row.score >= _CONCEIVABLE), key=lambda t: -t.score)
     del visible[_MAX_VISIBLE:]
     # One link alone never looks like a trail, yet it is all that a top-level page may show.

@@ -27,12 +27,14 @@ _ENTITY = re.compile(r"&#?\w+;")
 _WRAPPER = re.compile(r"^\s*(?://|/\*)?\s*(?:<!--|<!\[CDATA\[)\s*(?:\*/)?")
 
 
-def declared_trails(root: Element, resolve: Resolve) -> Iterator[Trail]:
+def declared_trails(root: Element, resolve: Resolve) -> list[Trail]:
     """Each declared list as a trail of its own, in document order within a syntax."""
-    for source, steps in (*_json_ld(root), *_attributes(root)):
-        if crumbs := _crumbs(steps, resolve):
-            # Plug-ins declare a lone step where they know no trail; the page may show a better one.
-            yield Trail(crumbs, source, 1.0 if len(crumbs) > 1 else 0.5)
+    return [
+        # Plug-ins declare a lone step where they know no trail; the page may show a better one.
+        Trail(crumbs, source, 1.0 if len(crumbs) > 1 else 0.5)
+        for source, steps in (*_json_ld(root), *_attributes(root))
+        if (crumbs := _crumbs(steps, resolve))
+    ]
 
 
 def _crumbs(steps: list[Step], resolve: Resolve) -> tuple[Crumb, ...]:

@@ -41,10 +41,12 @@ class Start(NamedTuple):
     is_marked: bool = False  # by a separator or a name; these come first
 
 
-def find_starts(root: Element) -> Iterator[Start]:
-    """Links that open a group and show some sign of a trail, the most promising first."""
-    nodes = list(root.iter("a", "h1"))
-    headings = [nodes.index(h1) for h1 in islice(root.iter("h1"), _MAX_HEADINGS)]
+def find_starts(nodes: list[Element]) -> Iterator[Start]:
+    """Links that open a group and show some sign of a trail, the most promising first.
+
+    `nodes` are the page's `a` and `h1` elements.
+    """
+    headings = list(islice((n for n, node in enumerate(nodes) if node.tag == "h1"), _MAX_HEADINGS))
     later = []
     kinds: Counter[tuple[object, ...]] = Counter()
     for number in _openers(nodes, headings):

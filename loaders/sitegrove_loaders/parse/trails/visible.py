@@ -26,10 +26,12 @@ _MOST_FOR_ONE_TRAIT = 0.3  # too little for a page alone; the rest of its site m
 _DIGITS = re.compile(r"\d+")
 
 
-def visible_trails(root: Element, page: Context, resolve: Resolve, model: Model) -> Iterator[Trail]:
+def visible_trails(
+    nodes: list[Element], page: Context, resolve: Resolve, model: Model
+) -> Iterator[Trail]:
     """The rows that may be the trail, each with its chance, until one is all but certain."""
     best = 0.0
-    starts = takewhile(lambda start: start.is_marked or best < _PROBABLE, find_starts(root))
+    starts = takewhile(lambda start: start.is_marked or best < _PROBABLE, find_starts(nodes))
     for start, row in promising_rows(starts, page):
         crumbs = crumbs_of(row, resolve)
         features = describe(row, crumbs, start, page)

@@ -17,7 +17,7 @@ from sitegrove_loaders.dates import end_of
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.indexing import read_rules
 from sitegrove_loaders.parse.links import MAX_ANCHOR_LENGTH, MAX_LINKS
-from sitegrove_loaders.parse.page import MAX_TITLE_LENGTH
+from sitegrove_loaders.parse.markup import MAX_TITLE_LENGTH
 from sitegrove_loaders.parse.relations import read_relations
 from sitegrove_loaders.parse.trails.declared import declared_trails
 from sitegrove_loaders.records import Head, Link, Mark, Origin, Page, Redirect, Region, Trail

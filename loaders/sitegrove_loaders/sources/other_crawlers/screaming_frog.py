@@ -14,7 +14,7 @@ from typing import NamedTuple
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.indexing import ALL_ROBOTS, read_rules
 from sitegrove_loaders.parse.links import MAX_ANCHOR_LENGTH, MAX_LINKS
-from sitegrove_loaders.parse.page import MAX_TITLE_LENGTH
+from sitegrove_loaders.parse.markup import MAX_TITLE_LENGTH
 from sitegrove_loaders.records import Head, Link, Mark, Miss, Origin, Page, Redirect, Region
 from sitegrove_loaders.sources.feed import Feed
 from sitegrove_loaders.sources.mirror.names import known_type
