@@ -46,8 +46,20 @@ class _Unprinted(list[Any]):
         return f"<{len(self)} items>"
 
 
+def run(transaction: Transaction, name: str, /, **parameters: object) -> list[Row]:
+    """The rows of a statement file, within a transaction."""
+    result = start(transaction, name, parameters)
+    rows = [dict(record) for record in result]
+    _finish(result)
+    return rows
+
+
+def count_changes(transaction: Transaction, name: str, parameters: Row) -> neo4j.SummaryCounters:
+    """Run a statement file that returns nothing."""
+    return _finish(start(transaction, name, parameters))
+
+
 def start(transaction: Transaction, name: str, parameters: Row) -> neo4j.Result:
-    """Start a statement file within a transaction."""
     quiet = {n: _Unprinted(v) if isinstance(v, list) else v for n, v in parameters.items()}
     # Each load upsets the statistics, and planning anew costs more than most statements do.
     # Index hints keep the first plan right at every size.
@@ -55,8 +67,12 @@ def start(transaction: Transaction, name: str, parameters: Row) -> neo4j.Result:
     return transaction.run(f"CYPHER 5 replan=skip\n{cypher}", quiet)
 
 
-def run(transaction: Transaction, name: str, /, **parameters: object) -> list[Row]:
-    return [dict(record) for record in start(transaction, name, parameters)]
+def _finish(result: neo4j.Result) -> neo4j.SummaryCounters:
+    """A result refers to itself, so it would keep each batch of a load until a full collection."""
+    summary = result.consume()
+    if summary.parameters:
+        summary.parameters.clear()
+    return summary.counters
 
 
 class Database:

@@ -20,7 +20,7 @@ from sitegrove.store.batches import (
     relationship_batches,
 )
 from sitegrove.store.catalog import check_site_name
-from sitegrove.store.database import Database, Row, Transaction, start
+from sitegrove.store.database import Database, Row, Transaction, count_changes
 from sitegrove.store.keys import Block
 from sitegrove.store.links import LinkBatches
 from sitegrove.store.owner import Owner, hold
@@ -136,7 +136,7 @@ class Draft:
 
     def _write(self, batch: Batch) -> None:
         def write(transaction: Transaction) -> int:
-            made = start(transaction, batch.statement, batch.parameters).consume().counters
+            made = count_changes(transaction, batch.statement, batch.parameters)
             hold(transaction, self._place.serial, self._owner.token)
             return (
                 made.nodes_created * _NODE_BYTES
