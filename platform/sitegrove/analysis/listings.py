@@ -150,8 +150,10 @@ def _stem(address: str, *parts: re.Pattern[str]) -> str:
 
 def is_sorted_view(url: str, listing: str) -> bool:
     """Whether an address is a listing's with an order or a filter added."""
+    if not _VIEW.search(url):
+        return False
     own, other = (_stem(_plain(address), _PAGE_NUMBER, _VIEW) for address in (url, listing))
-    return bool(_VIEW.search(url)) and own.removesuffix("/index") == other
+    return own.removesuffix("/index") == other
 
 
 class _Judge:

@@ -24,7 +24,7 @@ def unpack(keys: Array) -> tuple[Array, Array]:
 
 def run_starts(keys: Array) -> Array:
     """Where each run of equal keys begins."""
-    return np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]][: len(keys)])
+    return np.flatnonzero(np.append(True, keys[1:] != keys[:-1])[: len(keys)])
 
 
 def distinct(keys: Array) -> Array:

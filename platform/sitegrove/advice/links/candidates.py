@@ -14,6 +14,7 @@ from sitegrove.advice.links.anchors import Anchors
 from sitegrove.advice.links.phrases import Phrases
 from sitegrove.advice.ragged import Numbers, Ragged, largest
 from sitegrove.advice.wording import SAME_PAGE, Wording
+from sitegrove.analysis.sparse import distinct, pack
 from sitegrove.analysis.symptoms.items import folder_numbers
 from sitegrove.results import Analysis
 from sitegrove.results.arrays import Flags, Floats
@@ -90,11 +91,11 @@ class Proposer:
         )
         cited = capture.occurrences[capture.occurrences["marks"] & Mark.PROSE > 0]
         cited = cited[(cited["target"] < size) & ~cited["template"]]
-        pairs = np.unique(cited["source"].astype(np.int64) << 32 | cited["target"])
+        pairs = distinct(pack(cited["source"], cited["target"]))
         self._cited, self._cited_by = pairs.astype(np.int32), Ragged(pairs >> 32, size)
         content = links[~links["template"]]
-        ends = content["source"].astype(np.int64), content["target"].astype(np.int64)
-        pairs = np.unique(np.append(ends[0] << 32 | ends[1], ends[1] << 32 | ends[0]))
+        ends = content["source"], content["target"]
+        pairs = distinct(np.append(pack(*ends), pack(*reversed(ends))))
         self._beside, self._beside_of = pairs.astype(np.int32), Ragged(pairs >> 32, size)
         self._degree = np.bincount(self._beside, minlength=size)
         self._of_target = {

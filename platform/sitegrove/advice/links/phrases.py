@@ -12,6 +12,7 @@ import numpy as np
 from sitegrove.advice.ragged import Numbers, Ragged
 from sitegrove.advice.vocabulary import Gap, Words, scattered
 from sitegrove.advice.wording import Wording
+from sitegrove.analysis.sparse import distinct, pack
 from sitegrove.results.arrays import Flags
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.records import Mark, Region
@@ -63,12 +64,15 @@ class Phrases:
         self._nodes = np.argsort(keys) + 1
         self._keys = np.append(keys[self._nodes - 1], np.iinfo(np.int64).max)
         self._steps.clear()
+        firsts = keys < 1 << 32
+        self._first_nodes = np.zeros(len(self._vocabulary.empty), np.int64)
+        self._first_nodes[keys[firsts]] = np.flatnonzero(firsts) + 1
         starts = np.cumsum([0, *map(len, self._written)])
         forms = np.fromiter(chain.from_iterable(self._written), np.int32)
-        self._spellings = np.unique(_span_hashes(forms, starts[:-1], starts[1:]))
+        self._spellings = distinct(_span_hashes(forms, starts[:-1], starts[1:]))
         self._written.clear()
 
-        own = np.unique(links["source"].astype(np.int64) << 32 | said)
+        own = distinct(pack(links["source"], said))
         self._own, self._own_rows = own.astype(np.int32), Ragged(own >> 32, size)
         self.linked_on = np.bincount(self._own, minlength=self.size)
         inner = links["target"] < size
@@ -90,8 +94,8 @@ class Phrases:
         cited = (links["marks"] & Mark.PROSE > 0) & (links["target"] < size)
         cited &= ~links["template"] & (links["target"] != links["source"])
         names = self.meanings[(self.meanings["sources"] > 1) | self.meanings["titled"]]
-        known = names["phrase"].astype(np.int64) << 32 | names["page"]
-        named = np.isin(said[cited] << 32 | links["target"][cited], known)
+        known = pack(names["phrase"], names["page"])
+        named = np.isin(pack(said[cited], links["target"][cited]), known)
         return (np.count_nonzero(named) + 1) / (len(named) + 2)
 
     def _add(self, text: str) -> int:
@@ -104,16 +108,16 @@ class Phrases:
     def find(self, text: Words) -> Mentions:
         """Every phrase in a text, also those within others. None runs past the end of a line."""
         following = np.append(np.where(text.gaps >= Gap.LINE, 0, text.terms), 0)
-        starts = np.arange(len(text.terms))
-        keys, length = text.terms.astype(np.int64), 0
+        starts = np.flatnonzero(nodes := self._first_nodes[text.terms])
+        nodes, length = nodes[starts], 1
         found = [np.zeros((3, 0), np.int64)]
         while len(starts):
-            places = np.searchsorted(self._keys, keys)
-            known = self._keys[places] == keys
-            starts, nodes, length = starts[known], self._nodes[places[known]], length + 1
             whole = self._ends[nodes]
             found.append(np.stack([nodes[whole], starts[whole], np.full(whole.sum(), length)]))
             keys = nodes << 32 | following[starts + length]
+            places = np.searchsorted(self._keys, keys)
+            known = self._keys[places] == keys
+            starts, nodes, length = starts[known], self._nodes[places[known]], length + 1
         return Mentions(*np.concatenate(found, axis=1))
 
     def linked(self, page: int, mentions: Mentions) -> Flags:
@@ -142,9 +146,9 @@ def _names(title: str, heading: str, url: str) -> set[str]:
 
 
 def _meanings(said: Numbers, links: np.ndarray, names: Numbers) -> np.ndarray:
-    pairs, pair = np.unique(np.append(said << 32 | links["target"], names), return_inverse=True)
+    pairs, pair = np.unique(np.append(pack(said, links["target"]), names), return_inverse=True)
     linked, own = pair[: len(links)], links["source"] == links["target"]
-    uses = np.unique(linked[~own] << 32 | links["source"][~own]) >> 32
+    uses = distinct(pack(linked[~own], links["source"][~own])) >> 32
     meanings = np.zeros(len(pairs), MEANING)
     meanings["phrase"], meanings["page"] = pairs >> 32, pairs.astype(np.int32)
     meanings["sources"] = np.bincount(uses, minlength=len(pairs))

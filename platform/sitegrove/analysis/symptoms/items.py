@@ -11,6 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from sitegrove.analysis.sparse import distinct, pack, unpack
 from sitegrove.results.arrays import Flags, Ints
 from sitegrove.results.structure import Role
 from sitegrove.results.topics import Trails
@@ -68,15 +69,14 @@ def _inside(capture: Capture) -> int:
 
 def _distinct(high: NDArray[np.integer], low: NDArray[np.integer]) -> tuple[Ints, Ints]:
     """The distinct pairs of two columns of 32 bits."""
-    keys = np.unique(high.astype(np.uint64) << np.uint64(32) | low.astype(np.uint64))
-    return (keys >> np.uint64(32)).astype(np.int32), keys.astype(np.int32)
+    return unpack(distinct(pack(high, low)))
 
 
 def _own_links(capture: Capture, trails: Trails, links: Rows) -> Rows:
     """Without menus, the trail, and links to the page itself in another order or view."""
     slots, slot = np.unique(links["slot"], return_inverse=True)
     with_slot = np.bincount(_distinct(slot, links["source"])[0], minlength=len(slots))
-    places, place = np.unique(slot << 32 | links["target"], return_inverse=True)
+    places, place = np.unique(pack(slot, links["target"]), return_inverse=True)
     with_place = np.bincount(_distinct(place, links["source"])[0], minlength=len(places))
     links = links[with_place[place] < np.maximum(_MENU_PAGES, _MENU_SHARE * with_slot[slot])]
 
@@ -92,7 +92,7 @@ def _own_links(capture: Capture, trails: Trails, links: Rows) -> Rows:
     # Where the query chooses the page, as in index.php?id=7, all pages have one path.
     view = (path[source] == path[target]) & links["template"] | (source == target)
     view |= (path[source] == path[target]) & (target >= len(capture.pages))
-    upward = np.isin(source.astype(np.int64) << 32 | target, above) | (target == capture.root)
+    upward = np.isin(pack(source, target), above) | (target == capture.root)
     own: Rows = links[~view & ~upward]
     return own
 

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from sitegrove.analysis.documents import document_types
 from sitegrove.analysis.listings import is_sorted_view
+from sitegrove.analysis.sparse import Partition
 from sitegrove.results.arrays import Flags, Floats, Ints
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.capture.text import count_words
@@ -99,7 +100,7 @@ def group_texts(capture: Capture, compared: Flags) -> Ints:
     def read(page: int) -> _Hashes:
         return shingles(capture.texts[page])
 
-    groups, documents = _Groups(), _documents(capture)
+    groups, documents = Partition(len(chosen)), _documents(capture)
 
     def offer_other_documents(one: int, other: int) -> bool:
         first, second = documents[one], documents[other]
@@ -107,15 +108,14 @@ def group_texts(capture: Capture, compared: Flags) -> Ints:
 
     for later, earlier in pages[_likely_pairs(signatures)].tolist():
         if (
-            groups.first(later) != groups.first(earlier)
+            groups.find(later) != groups.find(earlier)
             and _nearly_same(read(later), read(earlier))
             and not _open_differently(capture, later, earlier)
             and not offer_other_documents(later, earlier)
         ):
             groups.join(later, earlier)
-    same_text = np.full(len(capture.pages), -1, np.int32)
-    same_text[list(groups)] = [groups.first(page) for page in groups]
-    return same_text
+    _, first, group, sizes = np.unique(groups.labels(), True, True, True)
+    return np.where(sizes > 1, first, -1).astype(np.int32)[group]
 
 
 def _documents(capture: Capture) -> dict[int, set[int]]:
@@ -137,19 +137,6 @@ def _likely_pairs(signatures: _Hashes) -> NDArray[np.intp]:
         close = (signatures[later] == signatures[earlier]).mean(axis=1) >= _LEAST_AGREEMENT
         pairs.append(np.column_stack([later[close], earlier[close]]))
     return np.unique(np.concatenate(pairs), axis=0)
-
-
-class _Groups(dict[int, int]):
-    """Disjoint sets of pages. Each member points to a lower one, and the first to itself."""
-
-    def first(self, page: int) -> int:
-        while (above := self.get(page, page)) != page:
-            self[page] = page = self[above]
-        return page
-
-    def join(self, one: int, other: int) -> None:
-        low, high = sorted((self.first(one), self.first(other)))
-        self[low] = self[high] = low
 
 
 def canonical_overlaps(capture: Capture, listing: Flags) -> Floats:
