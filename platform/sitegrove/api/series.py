@@ -9,7 +9,6 @@ from sitegrove.store.catalog import stored_entries
 from sitegrove_loaders.errors import SourceError
 from sitegrove_loaders.records import Progress
 from sitegrove_loaders.sources import SourceOptions, archive_in
-from sitegrove_loaders.sources.archive.series import read_every
 
 
 def readings_of(
@@ -22,6 +21,8 @@ def readings_of(
     """How to read each snapshot, oldest first: the periods that a site lacks, and the newest."""
     if every is None:
         return [whole]
+    from sitegrove_loaders.sources.archive.series import read_every  # it brings every reader
+
     period = read_every(every)
     if isinstance(located, str) or not (archive := archive_in(located)):
         raise SourceError("The source is no web archive: leave out --every.")

@@ -113,6 +113,8 @@ def run() -> None:
         place = f": {error.filename}" if error.filename else ""
         advice = " Free some space and run it again." if error.errno == errno.ENOSPC else ""
         _fail(f"{error.strerror or error}{place}.{advice}")
+    finally:
+        gc.freeze()  # or the interpreter would search all objects for cycles on its way out
 
 
 def _fail(message: str) -> None:
