@@ -63,6 +63,19 @@ def test_a_restored_site_repeats_its_recipe_and_no_secret(store, shop, serve, si
         sitegrove.recipe(site_name, forget="colour")
 
 
+def test_a_file_that_was_reused_for_another_site_takes_no_corrections_away(
+    shop, site_name, tmp_path
+):
+    (fixes := tmp_path / "fixes.txt").write_text("name /jam/ Jars\n", encoding="utf-8")
+    sitegrove.analyze(shop, site=site_name, corrections=fixes)
+    fixes.write_text(f"name /tea/ {site_name}\n", encoding="utf-8")
+    sitegrove.analyze(shop, site=(other := f"{site_name}-other"), corrections=fixes)
+    with pytest.warns(SitegroveWarning, match=f"now holds the corrections of {other}"):
+        sitegrove.reanalyze(site_name)
+    sitegrove.delete(other)
+    assert sitegrove.recipe(site_name)["corrections"] == ["name /jam/ Jars"]
+
+
 def test_corrections_made_in_cypher_apply_to_later_snapshots(store, shop, site_name, tmp_path, cli):
     (fixes := tmp_path / "fixes.txt").write_text("name /jam/ Jars\n", encoding="utf-8")
     sitegrove.analyze(shop, site=site_name, corrections=fixes)

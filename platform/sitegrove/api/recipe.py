@@ -122,7 +122,35 @@ def with_corrections(memory: Memory, given: str | Path | None) -> Memory:
     text = "\n".join(lines.get(number + 1, "") for number in range(max(lines, default=0)))
     if given is None and text_digest(text) == kept.corrections_digest:
         return memory
-    return _with_file(memory, str(file), text)
+    changed = _with_file(memory, str(file), text)
+    if given is None and (other := _taken_over_by(memory, changed)):
+        message = (
+            f"{file} now holds the corrections of {other}, so the stored ones are used. "
+            "Give it as --corrections if they are meant for both sites."
+        )
+        warnings.warn(message, SitegroveWarning, stacklevel=2)
+        return memory
+    return changed
+
+
+def _taken_over_by(before: Memory, after: Memory) -> str | None:
+    """The other site that a file was written anew for, if it kept none of this one's lines."""
+    old, new = (
+        {(node.verb, node.page, node.value) for node in memory.corrections if node.imported}
+        for memory in (before, after)
+    )
+    if not old or not new or old & new:
+        return None
+    with open_store() as store:
+        for info in store.sites():
+            theirs = store.memory(info.site)
+            if theirs and _file_of(theirs) == _file_of(after):
+                return info.site
+    return None
+
+
+def _file_of(memory: Memory) -> tuple[str, str]:
+    return memory.recipe.corrections_file, memory.recipe.corrections_digest
 
 
 def checked_corrections(memory: Memory) -> list[Correction]:
