@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import gc
 import multiprocessing
 import os
-import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,6 +18,7 @@ from isal import isal_zlib
 from sitegrove_loaders.errors import PageError, SitegroveError
 from sitegrove_loaders.parse.page import parse_pages
 from sitegrove_loaders.records import Miss, Page, ParseOptions, Response, State
+from sitegrove_loaders.workers import become_worker
 
 # Starting a worker costs as much as parsing this much, so small sites never start one.
 _BYTES_BEFORE_WORKERS = 400_000
@@ -90,9 +89,8 @@ def _pass_on(
 
 
 def _serve_parent() -> None:
-    """Leave Ctrl-C to the parent, and end with it even if it is killed."""
-    gc.set_threshold(50_000)  # a batch makes many small objects, and hardly a cycle
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    """End with the parent, even if it is killed."""
+    become_worker()
     parent = multiprocessing.parent_process()
 
     def watch() -> None:

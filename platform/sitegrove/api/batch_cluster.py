@@ -15,8 +15,7 @@ from sitegrove_loaders.errors import SitegroveError
 from sitegrove_loaders.records import Progress
 
 _CONNECT_SECONDS = 10
-# Ctrl-C reaches the workers too, and Dask would print a traceback. Closing the cluster ends them.
-_IGNORE_INTERRUPTS = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"
+_SET_UP_WORKER = "from sitegrove_loaders.workers import become_worker; become_worker()"
 _LOCAL_SETTINGS = {
     # A worker that restarts more slowly than this is dropped for good.
     "distributed.deploy.lost-worker-timeout": "1h",
@@ -45,7 +44,7 @@ def open_client(scheduler: str | None, workers: int, progress: Progress) -> Iter
                     n_workers=workers,
                     threads_per_worker=1,
                     memory_limit=0,
-                    preload=[_IGNORE_INTERRUPTS],
+                    preload=[_SET_UP_WORKER],
                     dashboard_address="127.0.0.1:0",
                     worker_dashboard_address="127.0.0.1:0",
                     scheduler_kwargs={"dashboard": False},
@@ -86,7 +85,8 @@ def run_jobs(client: Any, task: Callable[[Job], str], jobs: list[Job]) -> Iterat
             job_of[future.key] = lane.popleft()
             running.add(future)
 
-    for lane in lanes.values():
+    # The largest first, or one worker might be left with it while the others idle.
+    for lane in sorted(lanes.values(), key=lambda lane: -lane[0].pages):
         start_next(lane)
     for future in running:
         job, killed = job_of.pop(future.key), False

@@ -37,6 +37,7 @@ class Job:
     earlier: tuple[str, ...] = ()  # the snapshots that the site had before the batch
     taken_at: str | None = None  # of its snapshot, if it reads an archive; "" if that has no dates
     as_of: str | None = None  # the end of its period, in a series
+    pages: int = 0  # as far as its source says
 
     @property
     def lane(self) -> str:
@@ -182,15 +183,22 @@ def _list_files(names: list[str], choice: Choice) -> _Listing:
         if site.pages < choice.min_pages:
             listing.small.append(site)
         elif not archive:
-            listing.jobs.append(Job(name, names[0], site.scope))
+            listing.jobs.append(Job(name, names[0], site.scope, pages=site.pages))
         elif choice.every and site.last:
             whole = SourceOptions(scope=site.scope, as_of=choice.as_of, since=choice.since)
             listing.jobs += (
-                Job(name, source, site.scope, taken_at=taken_at, as_of=reading.as_of)
+                Job(
+                    name,
+                    source,
+                    site.scope,
+                    taken_at=taken_at,
+                    as_of=reading.as_of,
+                    pages=site.pages,
+                )
                 for taken_at, reading in archive.series(whole, choice.every)
             )
         else:
-            listing.jobs.append(Job(name, source, site.scope, taken_at=site.last))
+            listing.jobs.append(Job(name, source, site.scope, taken_at=site.last, pages=site.pages))
     return listing
 
 
