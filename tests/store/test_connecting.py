@@ -1,8 +1,10 @@
 """A server that cannot be used gives one line, without the password."""
 
+import gc
 import socket
 import ssl
 import threading
+import weakref
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -104,3 +106,18 @@ def test_another_server_is_given_the_time_of_an_election(neo4j):
 
     with Store(replace(neo4j, browser_url=None)) as store:
         assert store.database.transact(work) == 1
+
+
+def test_a_statement_keeps_none_of_its_rows_for_the_garbage_collector(store):
+    class Row(list):
+        pass
+
+    rows = [Row([-1, {}])]  # no node has this key
+    watched = weakref.ref(rows[0])
+    gc.disable()
+    try:
+        store.database.write("write/properties", rows=rows)
+        rows.clear()
+        assert watched() is None
+    finally:
+        gc.enable()

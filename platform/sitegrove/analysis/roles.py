@@ -80,9 +80,10 @@ def _centers(capture: Capture, hints: Hints, later: Flags, tree: LogicalTree, le
     is_item = (peers >= _MANY_PEERS) & (heads < _FEW_HEADS * peers)
     is_item &= ~hints.category & (linkers < _MENU_SHARE * size)
     rows = capture.occurrences
-    rows = rows[(rows["target"] < size) & (rows["marks"] & (Mark.PROSE | Mark.IMAGE) == 0)]
+    plain = (rows["target"] < size) & (rows["marks"] & (Mark.PROSE | Mark.IMAGE) == 0)
+    source, target = rows["source"][plain], rows["target"][plain]
     is_listed = np.zeros(size, np.bool_)
-    is_listed[rows["target"][parent[rows["target"]] == rows["source"]]] = True
+    is_listed[target[parent[target] == source]] = True
     is_slight = (words <= _FEW_WORDS) & (words[parent] > _FEW_WORDS)
     is_annex = (children == 0) & (is_slight | ~(is_listed | is_stated))
     is_annex &= children[parent] <= _MOST_ANNEXES

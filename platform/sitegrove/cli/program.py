@@ -33,6 +33,7 @@ from sitegrove.cli import (
 )
 from sitegrove.cli.console import say
 from sitegrove.cli.lean_driver import skip_data_frame_imports
+from sitegrove.cli.memory import tune_memory
 from sitegrove_loaders.errors import SitegroveError, SitegroveWarning
 
 app = typer.Typer(
@@ -86,10 +87,8 @@ def _options(
 
 
 def run() -> None:
-    # A run makes millions of small objects and hardly a cycle, and its matrices are too small
-    # to gain from threads.
-    gc.set_threshold(200_000, 50, 100)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    tune_memory()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are too small for threads
     skip_data_frame_imports()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -54,6 +54,7 @@ def build_tree(
         site = Site(capture, unit, page_tree, hints, editions)
         choices = choose_by_model(site, declared, model or load_model())
         tree = _settle(capture, first_page, unit, choices)
+        del site, choices  # the largest tables of a run
     groups = find_groups(capture, trails, first_page, tree.parent, names)
     tree = replace(tree, names=names, groups=groups, translation_of=editions.translation_of)
     return tree, assign_roles(capture, hints, first_page, tree, settings)
