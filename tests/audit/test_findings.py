@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 import sitegrove
-from audit.garden import CORRECTIONS, NOINDEX, TOOLS, garden, page
+from audit.garden import CORRECTIONS, NOINDEX, TOOLS, garden, page, prose
 from club import MEDICINE, SPORT
 from club import page as club_page
 from sitegrove.advice.findings import Stakes, make_finding
@@ -19,6 +19,7 @@ from sitegrove.cli.program import app
 from sitegrove.results.corrections import read_corrections
 from sitegrove.settings import Settings
 from sitegrove_cypher.finding_kinds import finding_kinds
+from sitegrove_loaders.records import Miss, State
 from sketch import BASE, capture_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:.* is partial")  # a page for members is refused
@@ -204,6 +205,29 @@ def test_a_multilingual_site_without_hreflang(store, site_name):
     publish(store, site_name, capture_of({"/": home} | pages | english))
     [found] = (f for f in read_audit(store, site_name).findings if f.finding == "missing-hreflang")
     assert {BASE + path for path in pages} <= set(found.urls)
+
+
+def test_a_translated_page_still_shares_its_title_with_a_namesake(store, site_name):
+    french = "Le jardin demande beaucoup de soin pendant les longues semaines de la saison. "
+    link = '<link rel="alternate" hreflang="{}" href="{}">'
+    both = link.format("en", "/a") + link.format("fr", "/b")
+    pages = {
+        "/a": page("Rosa", head=both),
+        "/b": page("Rosa", french * 3, head=both).replace('lang="en">', 'lang="fr">'),
+        "/c": page("Rosa", prose("other")),
+    }
+    publish(store, site_name, capture_of({"/": page("Front", None, pages)} | pages))
+    [found] = (f for f in read_audit(store, site_name).findings if f.finding == "duplicate-title")
+    assert sorted(found.urls) == [f"{BASE}/a", f"{BASE}/c"]
+
+
+def test_the_links_of_an_omitted_page_are_no_findings(store, site_name):
+    pages = {"/": page("Front", None, ["/draft"]), "/draft": page("Draft", None, ["/gone"])}
+    capture = capture_of(pages, Miss(f"{BASE}/gone", State.FAILED, "HTTP 404", 404))
+    for lines, is_found in (("", True), ("omit /draft", False)):
+        publish(store, site_name, capture, lines)
+        kinds = [found.finding for found in read_audit(store, site_name).findings]
+        assert ("broken-link" in kinds) == is_found
 
 
 def test_only_a_section_with_one_subject_has_misplaced_pages(store, site_name):

@@ -8,7 +8,7 @@
 MATCH (host:Host {site: $site})
 USING INDEX host:Host(site)
 WHERE size(host.broken_urls) > 0
-MATCH (host)<-[link:LINKS_TO|NAV_TO]-(source)
+MATCH (host)<-[link:LINKS_TO|NAV_TO]-(source:Page)
 UNWIND [n IN range(0, size(host.broken_urls) - 1) WHERE host.broken_urls[n] IN link.urls] AS n
 WITH host.broken_urls[n] AS url, host.broken_reasons[n] AS problem,
   'Checked on ' + left(host.checked_at, 10) AS detail, collect(DISTINCT source.url) AS sources

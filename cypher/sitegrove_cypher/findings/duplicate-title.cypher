@@ -8,7 +8,10 @@ MATCH (page:Page {site: $site, indexable: true, titled: true})
 USING INDEX page:Page(site)
 WHERE page.title <> '' AND page.first_page IS NULL
 // Translations that name each other may share a title, such as a product's name.
-WITH page.title AS title, CASE WHEN page.hreflangs IS NOT NULL THEN page.language END AS language,
+WITH page.title AS title, collect(page) AS namesakes, count(page.hreflangs) > 0 AS translated
+WHERE size(namesakes) > 1
+UNWIND namesakes AS page
+WITH title, CASE WHEN translated THEN page.language END AS language,
   collect(page) AS pages, min(page.url) AS first
 WHERE size(pages) > 1
 UNWIND pages AS page

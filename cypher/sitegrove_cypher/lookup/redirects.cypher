@@ -9,5 +9,5 @@ RETURN first.url AS url, first.status AS status, length(chain) AS hops,
   stops[-1] IN stops[..-1] AS loops, coalesce(stops[-1].broken, false) AS fails,
   stops[-1].indexable AS arrives,
   // A link to a loop has no end to lead to, so it ends at the address itself.
-  COLLECT { MATCH (source)-[:LINKS_VIA|LINKS_TO|NAV_TO]->(first) RETURN DISTINCT source.url }
+  COLLECT { MATCH (source:Page)-[:LINKS_VIA|LINKS_TO|NAV_TO]->(first) RETURN DISTINCT source.url }
     AS sources

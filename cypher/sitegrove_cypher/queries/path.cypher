@@ -9,6 +9,7 @@ MATCH (start:Page {site: $site, url: $url})
 USING INDEX start:Page(url)
 WHERE start.click_depth > 0
 MATCH route = shortestPath((home)-[:LINKS_TO|NAV_TO*0..]->(start))
+WHERE all(step IN nodes(route) WHERE step:Page)
 WITH relationships(route) AS links
 UNWIND range(1, size(links)) AS click
 WITH click, links[click - 1] AS link

@@ -6,6 +6,7 @@ USING INDEX page:Page(site)
 WHERE page.tree_depth > 0 AND NOT page.unlinked
   AND NOT EXISTS { (source WHERE source.role <> 'index')-[:LINKS_TO]->(page) }
 RETURN page.url AS url, page.title AS title,
-  COUNT { ()-[:NAV_TO]->(page) } AS template_links, COUNT { ()-[:LINKS_TO]->(page) } AS index_links,
+  COUNT { (source:Page)-[:NAV_TO]->(page) } AS template_links,
+  COUNT { (source:Page)-[:LINKS_TO]->(page) } AS index_links,
   $search[page.url].clicks AS clicks
 ORDER BY coalesce(clicks, 0) DESC, url
