@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -74,3 +75,9 @@ class Snapshot:
     id: str
     capture: Capture  # without the pages that the analysis omits
     analysis: Analysis
+
+    def trail_parents(self) -> Iterator[int]:
+        """The last other page in each page's trail, or -1."""
+        for page, trail in enumerate(self.analysis.trails):
+            named = (self.capture.find(step.url) for step in (trail.crumbs if trail else ())[::-1])
+            yield next((other for other in named if other is not None and other != page), -1)

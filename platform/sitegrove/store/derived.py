@@ -102,13 +102,6 @@ def start_scores(site: Snapshot) -> Values:
     return [scores.tobytes() if differs else None for scores, differs in rows]
 
 
-def trail_parents(site: Snapshot) -> Iterator[int]:
-    """The last other page in each page's trail."""
-    for page, trail in enumerate(site.analysis.trails):
-        named = (site.capture.find(crumb.url) for crumb in reversed(trail.crumbs if trail else ()))
-        yield next((other for other in named if other is not None and other != page), -1)
-
-
 def page_subsites(site: Snapshot) -> list[int]:
     """The root of each page's sub-site."""
     roots = np.full(len(site.capture.pages), -1)

@@ -10,6 +10,7 @@ from dataclasses import astuple
 from functools import partial
 
 from sitegrove.analysis.trees import subtree_sizes
+from sitegrove.results import Snapshot
 from sitegrove.results.topics import Overruled
 from sitegrove.store import derived, forms
 from sitegrove.store.columns import (
@@ -128,7 +129,7 @@ PAGE_RESULTS = Table(
         Field("unlinked", "analysis.tree.unlinked"),
         Field("first_page", "analysis.first_page", forms.FIRST_PAGE),
         Field("folder_parent", "analysis.page_tree.parent", PAGE_URL),
-        Derived("trail_parent", derived.trail_parents, PAGE_URL),
+        Derived("trail_parent", Snapshot.trail_parents, PAGE_URL),
         Field(
             ("trail_names", "trail_urls", "trail_source", "trail_score", "_trail"),
             "analysis.trails",

@@ -108,7 +108,8 @@ def build_index(containers: Sequence[Container], progress: Progress) -> Index:
         except SourceError as error:
             refusals.append(error)
             if not isinstance(error, _DerivedFile):  # which would add nothing to its WARC
-                index.unread.append(str(error).rstrip("."))
+                named = str(error).replace(str(container.path), container.path.name)
+                index.unread.append(named.rstrip("."))  # it is stored, and goes into reports
             continue
         if not whole or container.broken:
             index.damaged.append(str(container))

@@ -17,8 +17,9 @@ from sitegrove.output.report.trees import folder_tree, logical_tree, trail_tree
 from sitegrove.results import Snapshot
 from sitegrove.results.arrays import Floats, Ints
 from sitegrove.results.structure import Role
+from sitegrove.results.subjects import top_columns
 from sitegrove_loaders.capture.facts import Capture
-from sitegrove_loaders.records import Region, State
+from sitegrove_loaders.records import Region
 
 # These three have twins in the scripts.
 _MIXED, _UNKNOWN = -1, -2
@@ -78,9 +79,9 @@ def _without_folders(location: str) -> str:
     return location if "://" in location else PureWindowsPath(location).name  # takes / and \\
 
 
-def _failed(capture: Capture) -> list[int]:
+def _broken(capture: Capture) -> list[int]:
     numbered = enumerate(capture.resources, len(capture.pages))
-    return [address for address, resource in numbered if resource.state is State.FAILED]
+    return [address for address, resource in numbered if resource.broken]
 
 
 def _pages(snapshot: Snapshot) -> dict[str, object]:
@@ -89,7 +90,7 @@ def _pages(snapshot: Snapshot) -> dict[str, object]:
     for page, section in analysis.sections.headed_by().items():
         titles[page] = analysis.sections.sections[section].title
     status = np.zeros(len(titles), dtype=np.uint8)
-    broken = capture.links["source"][np.isin(capture.links["target"], _failed(capture))]
+    broken = capture.links["source"][np.isin(capture.links["target"], _broken(capture))]
     status[broken] = _STATUSES.index("broken")
     status[[not page.indexable for page in capture.pages]] = _STATUSES.index("unindexed")
     status[analysis.tree.unlinked & (analysis.tree.parent >= 0)] = _STATUSES.index("unlinked")
@@ -175,14 +176,14 @@ def _subjects(snapshot: Snapshot, nodes: list[int]) -> dict[str, object]:
     own_top, own_scores = _leaders(subjects.own, _PAGE_DOMAINS)
     top, scores = _leaders(subjects.merged, _PAGE_DOMAINS)
     section_top, section_scores = _leaders(analysis.section_scores, _SECTION_DOMAINS)
-    scored = subjects.merged.max(axis=1) > analysis.settings.verdict_floor
+    subject = top_columns(subjects.merged)
     strength = subjects.own.max(axis=1) * subjects.weight
     subsite = np.full(len(top), -1)
     for number, found in enumerate(subjects.subsites):
         subsite[list(found.pages)] = number
     return {
         "domains": domains,
-        "subject": np.where(scored, top[:, 0], _UNKNOWN),
+        "subject": np.where(subject >= 0, subject, _UNKNOWN),
         "topDomains": top,
         "topScores": scores,
         "ownDomains": own_top,

@@ -33,10 +33,9 @@ def trail_tree(snapshot: Snapshot) -> tuple[Ints, list[str]]:
     size = len(capture.pages)
     without, looping = size, size + 1
     parent = np.full(size + 2, without, dtype=np.int32)
-    for page, trail in enumerate(snapshot.analysis.trails):
-        if trail:
-            named = (capture.find(crumb.url) for crumb in reversed(trail.crumbs))
-            parent[page] = next((n for n in named if n not in (None, page)), capture.root)
+    for page, named in enumerate(snapshot.trail_parents()):
+        if snapshot.analysis.trails[page]:
+            parent[page] = named if named >= 0 else capture.root
     parent[[without, looping]] = capture.root
     parent[capture.root] = -1
     parent[np.setdiff1d(np.arange(size), subtree(children_of(parent), capture.root))] = looping

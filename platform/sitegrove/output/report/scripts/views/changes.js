@@ -90,6 +90,8 @@ function changedPage(page) {
       ...fields.map(([, field, before, after]) => [spoken(field), step(before, after)]),
       ["Page", pageLink(page, "Show its links and its place")],
     ]),
+    tables.fields.total > tables.fields.rows.length &&
+      el("p.notice", "Some changes have no room here. ", el("code", "sitegrove diff"), " has all."),
     (data.changeMarks[page] & (1 << kinds.indexOf("edited"))) > 0 && editedLines(page),
   ];
 }
