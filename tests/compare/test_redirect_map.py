@@ -42,6 +42,12 @@ def test_each_kind_of_evidence_leads_to_a_successor():
     }
 
 
+def test_a_folder_that_is_spelled_like_a_language_may_be_a_department():
+    before = {path: path.replace("howto", "hr") for path in PATHS}
+    old, new = planted(site(before)), planted(site(before | {"/howto/b": "/leave"}))
+    assert redirects(old, new) == {"/hr/b": ("/leave", "same text")}
+
+
 def test_a_rewritten_page_follows_its_folder():
     moves = {path: path.replace("howto", "guides") for path in PATHS}
     new = planted(site(moves, {"/howto/b": "All new."}, {"/howto/b": "New"}))
@@ -131,6 +137,6 @@ def test_the_sparse_search_finds_what_a_plain_one_does(seed):
     weights *= np.log(17 / np.maximum((counts > 0).sum(axis=0), 1))
     weights /= np.linalg.norm(weights, axis=1, keepdims=True)
     plain = weights[:8] @ weights[8:].T
-    channel = Channel(sparse.csr_array(counts), 8)
+    channel = Channel(sparse.csr_array(counts))
     rows, found = channel.nearest(np.arange(8), np.arange(8, 16), 1)
     assert np.allclose(channel.cosines(rows, found), plain.max(axis=1), atol=1e-3)

@@ -84,7 +84,7 @@ def find_editions(capture: Capture) -> Editions:
     return Editions(home, above, tags, twins)
 
 
-def _spoken(page: PageFacts) -> set[str]:
+def spoken_by(page: PageFacts) -> set[str]:
     """The languages that a page is written in, declares, or is listed under."""
     listed = (tag for tag, url in page.head.alternates if url == page.url)
     return {page.language, *map(language_code, (page.head.language, *listed))}
@@ -109,7 +109,7 @@ def _by_address(capture: Capture) -> tuple[list[_Place], list[str]]:
         place
         for place, rows in under.items()
         if named[place]
-        and 2 * sum(named[place] in _spoken(capture.pages[page]) for page, _ in rows) >= len(rows)
+        and 2 * sum(named[place] in spoken_by(capture.pages[page]) for page, _ in rows) >= len(rows)
     ]
     # One folder in the root's own language, such as `/docs/en/`, sets nothing apart.
     if len(borne_out) == 1 and named[borne_out[0]] == capture.pages[capture.root].language:

@@ -72,7 +72,7 @@ def _canonical(match: Match, pair: Pair) -> FieldChange | None:
 
 def _was_indexable(match: Match, pair: Pair, canonical: FieldChange | None) -> bool:
     before, after = match.old.pages[pair.old], match.new.pages[pair.new]
-    if not match.is_upgrade:
+    if not match.is_upgrade or match.old.capture.reading > 1:
         return before.indexable
     # The first reading knew only rules for all robots, and did not judge canonical links.
     if after.head.noindex and not before.head.noindex:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from sitegrove.analysis.trees import top_down
 from sitegrove.compare.evidence import Evidence, Pair
 from sitegrove.compare.likeness.model import SuccessorModel, shipped_model
+from sitegrove.compare.likeness.ranking import rank_successors
 from sitegrove.compare.reach import is_withheld, leads_outside, may_lack_any, unreached
 from sitegrove.compare.sides import TELLING_WORDS, Side, renaming, stem
 from sitegrove_loaders.records import Cause, State
@@ -177,8 +178,6 @@ class Work:
     def rank_the_rest(self) -> dict[int, list[Pair]]:
         if not (lost := self.lost()):
             return {}
-        from sitegrove.compare.likeness.ranking import rank_successors  # most weeks need no SciPy
-
         return rank_successors(self.old, self.new, lost, self.successors(), self.model)
 
     def by_model(self, candidates: Mapping[int, Sequence[Pair]]) -> None:

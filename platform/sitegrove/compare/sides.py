@@ -10,6 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
+from sitegrove.analysis.editions import spoken_by
 from sitegrove.analysis.sections import short_titles
 from sitegrove.results import Snapshot
 from sitegrove_loaders.capture.facts import Capture, PageFacts, Resource, Rows
@@ -102,12 +103,21 @@ class Side:
 
     @cached_property
     def languages(self) -> list[str]:
-        """The language that each page is offered in, which its folder tells before its text."""
+        """The language that each page is offered in, which its folder tells before its text.
+
+        `/it/` may be a department, so half its pages must be in Italian or have a twin elsewhere.
+        """
         found = map(_LANGUAGE_MARK.search, self.paths)
         marks = [(mark[1] or mark[2]).lower() if mark else "" for mark in found]
-        counts = Counter(mark for mark in marks if mark in LANGUAGE_CODES)
+        unmarked = [_LANGUAGE_MARK.sub("", path, 1).strip("/") for path in self.paths]
+        counts, twins = Counter(marks), Counter(unmarked)
+        borne_out = Counter(
+            mark
+            for mark, page, path in zip(marks, self.pages, unmarked, strict=True)
+            if mark in LANGUAGE_CODES and (mark in spoken_by(page) or (path and twins[path] > 1))
+        )
         return [
-            mark if counts[mark] >= _LEAST_MARKED_PAGES else page.language
+            mark if 2 * borne_out[mark] >= counts[mark] >= _LEAST_MARKED_PAGES else page.language
             for mark, page in zip(marks, self.pages, strict=True)
         ]
 

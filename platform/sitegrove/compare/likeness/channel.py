@@ -21,9 +21,8 @@ _ENTRIES_AT_ONCE = 4_000_000
 class Channel:
     """Each page as a vector of length 1. All are rows of one matrix, the old pages first."""
 
-    def __init__(self, counts: sparse.csr_array, olds: int) -> None:
+    def __init__(self, counts: sparse.csr_array) -> None:
         """`counts` has each page's tokens, and is used up."""
-        self.olds = olds
         holders = np.bincount(counts.indices, minlength=counts.shape[1])
         rarity = np.log((counts.shape[0] + 1) / np.maximum(holders, 1), dtype=np.float32)
         counts.data = (1 + np.log(counts.data, dtype=np.float32)) * rarity[counts.indices]

@@ -66,7 +66,7 @@ class Profiles:
                 tokens.append(name[links["target"][known]])
             counts = token_counts(np.concatenate(rows), np.concatenate(tokens), len(self.pages))
             counts.data[:] = 1
-            return Channel(counts, self.olds)
+            return Channel(counts)
 
         return {
             "links_out": by(self._links),
@@ -90,7 +90,7 @@ class Profiles:
         shape = len(words), len(self._vocabulary)
         matrix = sparse.csr_array((np.concatenate(counts), np.concatenate(words), starts), shape)
         del words, counts
-        return {"words": Channel(matrix, self.olds), "phrases": self._channel(phrases)}
+        return {"words": Channel(matrix), "phrases": self._channel(phrases)}
 
     def _by_anchors(self, links_of_sides: Iterable[Rows]) -> Channel:
         """The words of the different anchors of each source's links."""
@@ -112,7 +112,7 @@ class Profiles:
 
     def _channel(self, bags: Sequence[Numbers]) -> Channel:
         rows = np.repeat(np.arange(len(bags), dtype=np.int32), list(map(len, bags)))
-        return Channel(token_counts(rows, np.concatenate(bags), len(bags)), self.olds)
+        return Channel(token_counts(rows, np.concatenate(bags), len(bags)))
 
 
 def slug(path: str) -> str:
