@@ -86,6 +86,7 @@ def test_the_structure_s_suggestions_are_corrections_that_settle_them():
             pages[path] = page(f"{subject} {own[:7]}", prose(path, 8, f"{words(subject)} {own}"))
         pages[f"/{section}/"] = page(section.title(), "", items)
         lines += [f"role /{section}/ center"]
+    pages["/turf/page/2/"] = page("Turf", "", ["/turf/"])  # it must stay with its first page
     capture = capture_of(pages | {"/": page("Front", "", [f"/{name}/" for name in subjects])})
     changes = find_suggestions(snapshot_of(capture, "\n".join(lines))).structure
     assert [(change.kind, len(change.urls)) for change in changes] == [
@@ -99,5 +100,5 @@ def test_the_structure_s_suggestions_are_corrections_that_settle_them():
     tried = snapshot_of(capture, "\n".join(lines))
     assert tried.analysis.problems == ()
     sizes = {section.title: section.pages for section in tried.analysis.sections.sections}
-    assert [sizes[name] for name in ("Ponds", "Lawns", "Roses", "Tulips")] == [12, 20, 35, 35]
+    assert [sizes[name] for name in ("Ponds", "Lawns", "Roses", "Tulips")] == [12, 21, 35, 35]
     assert find_suggestions(tried).structure == ()

@@ -31,7 +31,10 @@ class Wording:
         self.names = titles = page_names(capture, analysis.tree)
         self.wanted: Flags = analysis.first_page == np.arange(len(titles))
         self.wanted &= np.array([page.indexable for page in capture.pages])
-        self.listing, empty = find_listings(capture, analysis.trails, analysis.roles)
+        if symptoms := analysis.symptoms:
+            self.listing, empty = symptoms.listing, symptoms.empty
+        else:  # a snapshot of sitegrove 1.0
+            self.listing, empty = find_listings(capture, analysis.trails, analysis.roles)
         # A tag or an archive only leads on, and its teasers are like every article.
         self.wanted &= ~self.listing | np.array([role is Role.CENTER for role in analysis.roles])
         self.wanted &= ~empty

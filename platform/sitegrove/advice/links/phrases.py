@@ -138,11 +138,11 @@ def _span_hashes(forms: Numbers, starts: Numbers, ends: Numbers) -> Numbers:
     return hashes
 
 
-def _names(title: str, heading: str, url: str) -> set[str]:
+def _names(title: str, heading: str, url: str) -> list[str]:
     wholes = {_NUMBERING.sub("", name) for name in (title, heading)}
     file = unquote(without_index_file(url).rstrip("/").rpartition("/")[2])
     parts = (part for whole in wholes for part in _TITLE_PARTS.split(whole))
-    return {*wholes, *parts, *([] if "?" in file else [_SUFFIX.sub("", file)])}
+    return sorted({*wholes, *parts, *([] if "?" in file else [_SUFFIX.sub("", file)])})
 
 
 def _meanings(said: Numbers, links: np.ndarray, names: Numbers) -> np.ndarray:

@@ -12,8 +12,6 @@ import numpy as np
 from sitegrove.advice.links.candidates import FEATURES
 from sitegrove.results.arrays import Floats
 
-FORMAT = 1
-
 
 @dataclass(frozen=True)
 class Ranker:
@@ -31,7 +29,7 @@ class Ranker:
     def as_json(self) -> str:
         rows = self.hidden.astype(float).round(4).tolist()
         hidden = dict(zip((*FEATURES, "bias"), rows, strict=True))
-        fields = {"format": FORMAT, **hidden, "output": self.output.astype(float).round(4).tolist()}
+        fields = {**hidden, "output": self.output.astype(float).round(4).tolist()}
         lines = (f" {json.dumps(name)}: {json.dumps(value)}" for name, value in fields.items())
         return "{\n" + ",\n".join(lines) + "\n}\n"
 

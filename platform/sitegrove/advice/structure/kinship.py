@@ -8,8 +8,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from sitegrove.advice.wording import SAME_PAGE, Wording
+from sitegrove.analysis.corrections import named_pages
 from sitegrove.results import Analysis
-from sitegrove.results.corrections import CORRECTED, Correction, Verb
+from sitegrove.results.corrections import CORRECTED, Correction, Verb, read_corrections
 from sitegrove.results.structure import Role
 from sitegrove_loaders.capture.facts import Capture
 
@@ -37,9 +38,17 @@ class Kinship:
             ]
         # Pages that the user has placed, or that an earlier suggestion moves.
         self.settled = {n for n, why in enumerate(analysis.tree.evidence) if CORRECTED in why}
+        for line in read_corrections(analysis.corrections):
+            if line.verb is Verb.SECTION:
+                self.settled.update(named_pages(capture, line, analysis.first_page))
 
     def title(self, section: int) -> str:
         return f'"{self.sections[section].title}"'
+
+    def stands_alone(self, page: int) -> bool:
+        """A listing's later pages and a frameset's frames go where their page goes."""
+        is_frame = self.analysis.tree.evidence[page] == ("frame",)
+        return self.analysis.first_page[page] == page and not is_frame
 
     def name_terms(self, section: int) -> set[int]:
         vocabulary = self.wording.vocabulary

@@ -77,7 +77,7 @@ def suggest_merges(kinship: Kinship) -> Iterator[StructureSuggestion]:
     for small in sorted(likes, key=lambda section: len(kinship.members[section])):
         large = next((other for other, _ in likes[small].most_common() if other != small), 0)
         one, other = kinship.sections[small], kinship.sections[large]
-        pages = [one.page, *children[one.page]]
+        pages = [one.page, *filter(kinship.stands_alone, children[one.page])]
         if (
             _can_receive(kinship, small)
             and _can_receive(kinship, large)

@@ -48,7 +48,7 @@ def apply_corrections(
     for correction in corrections:
         if correction.verb in (Verb.OMIT, Verb.DISMISS):  # see `omitted_pages` and the audit
             continue
-        if pages := _pages(capture, correction, firsts):
+        if pages := named_pages(capture, correction, firsts):
             matched[correction.verb].append((correction, pages))
         elif match_pages(capture, correction.page):
             problems[correction.line] = f"{correction.page} matches only later pages of listings"
@@ -111,7 +111,8 @@ def _worded(problems: Mapping[int, str]) -> tuple[str, ...]:
     return tuple(f"Corrections, line {n}: {problems[n]}; left out." for n in sorted(problems))
 
 
-def _pages(capture: Capture, correction: Correction, first_page: Ints) -> list[int]:
+def named_pages(capture: Capture, correction: Correction, first_page: Ints) -> list[int]:
+    """The pages that a line is about."""
     if (page := find_page(capture, correction.page)) is not None:
         return [page]
     pages = match_pages(capture, correction.page)
