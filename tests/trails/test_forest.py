@@ -26,7 +26,7 @@ def page(title, *trails, body=""):
     return html(title, head=head, body=body)
 
 
-def induce(pages, parents=None, confidence=0.5):
+def induce(pages, parents=None, confidence=0.5, role=Role.CONTENT):
     """The capture and its forest. In the logical tree, pages hang from `parents` or the root."""
     capture = capture_of({"/": html("Home"), **pages})
     size = len(capture.pages)
@@ -36,7 +36,7 @@ def induce(pages, parents=None, confidence=0.5):
     tree = LogicalTree(
         parent, np.full(size, confidence), parent, ((),) * size, np.zeros(size, bool)
     )
-    roles = (Role.CONTENT,) * size
+    roles = (role,) * size
     return capture, induce_forest(
         capture, choose_trails(capture), fold_listings(capture), tree, roles
     )
@@ -137,6 +137,16 @@ def test_a_paginated_listing_is_one_topic():
     assert [topic.url for topic in forest.topics] == [f"{BASE}/", f"{BASE}/news/"]
 
 
+def test_a_later_page_that_is_a_center_is_no_topic_of_its_own():
+    pager = '<a href="/news/">1</a> <a href="/news/?page=2" rel="next">2</a>'
+    pages = {
+        "/news/": html("News", body=f"Latest {pager}"),
+        "/news/?page=2": page("News", "Home=/", body=f"Older {pager}"),
+    }
+    _, forest = induce(pages, role=Role.CENTER)
+    assert f"{BASE}/news/?page=2" not in [topic.url for topic in forest.topics]
+
+
 def test_a_last_label_that_pages_share_is_a_topic():
     pages = {
         f"/{label}{word}": page(label, "Home=/").replace(f"<h1>{label}", f"<h1>{word}")
@@ -189,6 +199,8 @@ def test_without_trails_a_site_map_gives_topics():
     capture, forest = induce({**pages, "/all": html("Site map", body=listed)})
     assert sources(forest)["Home > Tea > Green"] == "sitemap"
     assert filed(capture, forest, "/sencha") == ["Home > Tea > Green"]
+    _, forest = induce({**pages, "/all": html("Sitemap generator guide", body=listed)})
+    assert "sitemap" not in sources(forest).values()
 
 
 def test_the_pages_of_one_listing_have_one_vote():

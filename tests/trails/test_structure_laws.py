@@ -1,8 +1,6 @@
 """The laws of topic structures: docs/method.md#topic-forest."""
 
 from collections import Counter
-from functools import reduce
-from operator import add
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -47,16 +45,6 @@ def kept(structure):
 
 
 @QUICK
-@given(paths, paths, paths)
-def test_the_sum_is_the_union_in_any_order(first, second, third):
-    a, b, c = map(structure_of, (first, second, third))
-    assert a + b == b + a
-    assert (a + b) + c == a + (b + c)
-    assert set((a + b).topics) == set(a.topics) | set(b.topics)
-    assert set((a + b).pairs) == set(a.pairs) | set(b.pairs)
-
-
-@QUICK
 @given(forests())
 def test_the_paths_of_a_forest_induce_that_forest(forest):
     repaired = repair(structure_of(path_to(topic, forest) for topic in forest))
@@ -67,7 +55,7 @@ def test_the_paths_of_a_forest_induce_that_forest(forest):
 @QUICK
 @given(forests(), st.lists(st.tuples(st.sampled_from("abcdefghij"), st.integers(0, 3)), min_size=1))
 def test_sums_of_parts_of_a_forest_are_consistent(forest, cuts):
-    total = reduce(add, (structure_of([path_to(topic, forest)[start:]]) for topic, start in cuts))
+    total = structure_of(path_to(topic, forest)[start:] for topic, start in cuts)
     assert is_consistent(total.pairs)
     assert kept(total) == set(total.pairs)
 

@@ -60,6 +60,11 @@ def _names(head: Head, address: str, name: str) -> list[str]:
     return [_NUMBERING.sub("", listings.plain_words(name)) for name in names]
 
 
+def is_named_site_map(page: PageFacts) -> bool:
+    """A "Sitemap generator guide" is not."""
+    return any(map(SITE_MAP.fullmatch, _names(page.head, without_index_file(page.url), "")))
+
+
 def _read(page: PageFacts, name: str) -> tuple[bool, ...]:
     url, head = page.url, page.head
     address = without_index_file(url)
@@ -115,8 +120,9 @@ def _listing_facets(capture: Capture, named: Flags, roll: Flags, category: Flags
     named = named.copy()
     named[rows["target"][nested][np.isin(leader, np.flatnonzero(roll))]] = True
     named &= ~roll
-    rows = rows[(rows["target"] < size) & (rows["marks"] & (Mark.PROSE | Mark.FRAGMENT) == 0)]
-    rows = rows[(rows["target"] != rows["source"]) & (find_turns(capture, rows) == Turn.NONE)]
+    kept = (rows["target"] < size) & (rows["marks"] & (Mark.PROSE | Mark.FRAGMENT) == 0)
+    kept &= (rows["target"] != rows["source"]) & (find_turns(capture, rows) == Turn.NONE)
+    rows = rows[kept]
     linkers = np.bincount(capture.page_links["target"], minlength=size)
     in_menu = rows["template"] & (linkers[rows["target"]] >= _SITE_WIDE * size)
     is_item = (rows["region"] == Region.CONTENT) & ~in_menu

@@ -32,7 +32,8 @@ def induce_forest(
     firsts = first_page.tolist()
     keys = [capture.pages[first].url for first in firsts]
     listings = {first for page, first in enumerate(firsts) if first != page}
-    listings.update(page for page, role in enumerate(roles) if role is Role.CENTER)
+    centers = (page for page, role in enumerate(roles) if role is Role.CENTER)
+    listings.update(firsts[page] for page in centers)
     sources = [trail_evidence(capture, trails, keys, listings)]
     placed = {page for page, key in sources[0].filed if key != keys[capture.root]}
     ranked = [sources[0].structure]

@@ -6,6 +6,7 @@ from collections.abc import Container
 
 import numpy as np
 
+from sitegrove.analysis.page_hints import is_named_site_map
 from sitegrove.analysis.topics.evidence import Evidence
 from sitegrove.analysis.topics.repair import Structure
 from sitegrove.results.arrays import Flags
@@ -56,8 +57,8 @@ def find_site_maps(capture: Capture) -> list[int]:
     return [
         number
         for number, page in enumerate(capture.pages)
-        if SITE_MAP.match(page.head.heading or page.head.title)
-        or SITE_MAP.match(page.url.rstrip("/").rpartition("/")[2])
+        if SITE_MAP.search(f"{page.head.heading} {page.head.title} {page.url}")
+        and is_named_site_map(page)
     ]
 
 

@@ -24,9 +24,6 @@ class Structure:
         for pair in pairwise(path):
             self.pairs[pair] += weight
 
-    def __add__(self, other: Structure) -> Structure:
-        return Structure(self.topics + other.topics, self.pairs + other.pairs)
-
 
 class Repair(NamedTuple):
     parents: dict[str, str]  # roots have no entry
