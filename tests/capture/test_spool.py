@@ -10,3 +10,10 @@ def test_texts_come_back_in_turn_and_by_number(repeats):
     texts = [letter * times for letter, times in repeats]
     spool = Spool(texts)
     assert list(spool) == spool[:] == texts
+
+
+def test_texts_may_be_added_after_a_read():
+    spool = Spool(["tea", "jam"])
+    assert spool[0] == "tea"
+    spool.append("rye")
+    assert list(spool) == ["tea", "jam", "rye"]

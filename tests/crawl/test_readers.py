@@ -12,7 +12,7 @@ from sitegrove_loaders.crawl.robots import Robots
 from sitegrove_loaders.errors import PageError
 from sitegrove_loaders.records import Scope
 from sitegrove_loaders.sitemaps import read_sitemap
-from sitegrove_loaders.urls import folder_of, in_scope, normalize, resolve, twin_key
+from sitegrove_loaders.urls import folder_of, in_scope, normalize, resolve, resolver, twin_key
 
 BASE = "http://a.example/d/page?q=1"
 A, B = "http://a.example/a?x=1&y=2", "http://a.example/th%C3%A9"
@@ -119,6 +119,15 @@ def test_a_mutated_href_gives_a_stable_address_or_none(href, encoding):
         assert url.isascii() and "#" not in url
         assert in_scope(Scope(folder_of(url)), url)
         assert twin_key(url)
+
+
+@settings(max_examples=200)
+@given(mutated(HREFS))
+def test_a_link_that_other_pages_had_still_starts_from_its_own_page(href):
+    href = href.decode(errors="surrogateescape")
+    for base in (BASE, "http://a.example/", "https://a.example/d/", "http://b.example/e/f"):
+        for reading in (("utf-8", ()), ("gb18030", ()), ("utf-8", ("*",))):
+            assert resolver(base, *reading)(href) == resolve(base, href, *reading)
 
 
 @pytest.mark.parametrize("name", SITEMAPS)
