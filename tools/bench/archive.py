@@ -72,7 +72,8 @@ def batch(archive: Path, pages: int, workers: int) -> str:
             sitegrove.delete(row["site"])
     return (
         f"batch --workers {workers}: {pages / run.seconds:.0f} pages/s; "
-        f"{ours:.0f} s of processor in sitegrove and {neo4j:.0f} s in Neo4j"
+        f"{ours:.0f} s of processor in sitegrove and {neo4j:.0f} s in Neo4j, "
+        f"so a core of Neo4j keeps up with {ours / neo4j:.1f} workers"
     )
 
 
