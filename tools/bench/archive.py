@@ -1,7 +1,8 @@
 """The archivist's job: python tools/bench/archive.py FOLDER...
 
 Packs the folders, one real site each, into a WARC. Times `batch` on it with one worker and with
-two, beside a loop that only extracts text and links. It needs fastwarc and resiliparse.
+two, beside a loop that only extracts text and links. It needs fastwarc and "resiliparse<2":
+version 2.1 spends most of its time handing out the links, which would flatter sitegrove.
 """
 
 import argparse

@@ -1,7 +1,7 @@
 """Rerun the benchmarks: python tools/bench/run.py SHARED [PART...]
 
-SHARED is the folder of corpora and scorers. It needs nginx, and scrapy, fastwarc and resiliparse in
-this interpreter. Only ratios within one run carry over to another machine.
+SHARED is the folder of corpora and scorers. It needs nginx, and scrapy, fastwarc and
+"resiliparse<2" in this interpreter. Only ratios within one run carry over to another machine.
 The exit status is 3 if a target was missed, and 1 after a crash.
 """
 
