@@ -102,6 +102,26 @@ def test_an_httrack_project_gives_the_addresses_that_it_copied(tmp_path: Path) -
     assert misses(capture) == {"/gone.php": ("failed", 410), "/e.html": ("failed", 404)}
 
 
+def test_httracks_redirect_to_its_own_file_is_no_page(tmp_path: Path) -> None:
+    def stub(path, target):
+        return (
+            f"<HTML><!-- Mirrored from site.test{path} by HTTrack Website Copier/3.x --><HEAD>"
+            f'<META HTTP-EQUIV="Refresh" CONTENT="0; URL={target}"><TITLE>Page has moved</TITLE>'
+            f'</HEAD><BODY><A HREF="{target}"><h3>Click here...</h3></A></BODY></HTML>'
+        ).encode()
+
+    files = {
+        "index.html": httrack("/", "Home", "lost/index.html", "old.html"),
+        "lost/index.html": stub("/lost/", "index.html"),
+        "old.html": stub("/old.html", "new.html"),
+        "new.html": httrack("/new.html", "New"),
+    }
+    capture = read(write(tmp_path, files))
+    assert titles(capture) == {"/index.html": "Home", "/new.html": "New"}
+    assert linked_titles(capture) == {("Home", "New")}
+    assert misses(capture)["/lost/index.html"] == ("not_fetched", None)
+
+
 @pytest.mark.parametrize(
     ("name", "content", "scope"),
     [

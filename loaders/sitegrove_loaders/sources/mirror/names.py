@@ -22,6 +22,7 @@ _HOST_FOLDER = re.compile(
 )
 _QUERY = re.compile(r"\?|@(?=[^@/]*=)")  # on Windows, wget writes `@` for `?`
 _HTTRACK_NOTE = re.compile(rb"<!-- Mirrored from ([^\r\n]{1,4000}?) by HTTrack Website Copier")
+_HTTRACK_STUB = re.compile(rb'CONTENT="0; URL=([^"]{1,4000})"><TITLE>Page has moved</TITLE>')
 _KEPT = "/!$&'()*+,;=:@[]|^"
 
 
@@ -73,6 +74,12 @@ def mirrored_from(body: bytes, scheme: str) -> str | None:
         return None
     url = quote(note[1], _KEPT + "%?")
     return normalize(url if re.match("https?://", url) else f"{scheme}://{url}")
+
+
+def moved_to(body: bytes) -> str | None:
+    """The link in the stub that HTTrack saves for a redirect."""
+    stub = _HTTRACK_STUB.search(body, 0, 1 << 14)
+    return stub[1].decode(errors="replace") if stub else None
 
 
 class FileFinder:

@@ -86,7 +86,7 @@ class CopyReader:
             self._feed.add(Miss(url, State.FAILED, f"larger than {MAX_PAGE_BYTES >> 20} MiB"))
             return None
         noted = names.mirrored_from(body, url.partition(":")[0]) if b"HTTrack" in body else None
-        if not noted and (miss := self._failure(name, url, body)):
+        if miss := self._lost(name, url, body) if noted else self._failure(name, url, body):
             self._outcomes[name] = miss.url
             self._feed.add(miss)
             return None
@@ -99,6 +99,13 @@ class CopyReader:
             if self._links_found(body, f"{url}/") > self._links_found(body, url):
                 url += "/"  # wget saves a redirect to `sub/` as the file `sub`
         return Response(url, body), url
+
+    def _lost(self, name: str, url: str, body: bytes) -> Miss | None:
+        """Where a redirect and its target get one file name, HTTrack may keep only the redirect."""
+        target = (href := names.moved_to(body)) and resolve(url, href)
+        if target and self._file_at(target) == name:
+            return Miss(url, State.NOT_FETCHED, "HTTrack saved a redirect in its place")
+        return None
 
     def _failure(self, name: str, url: str, body: bytes) -> Miss | None:
         """HTTrack puts its note in every page but the server's error pages."""
