@@ -54,7 +54,8 @@ _QUERY_SESSION = re.compile(rf"(?<![^&;])(?:{_SESSION})(?:;|(?=&)|$)|;(?:{_SESSI
 _TRACKING = re.compile(
     r"(?:utm_\w*|[dgy]clid|fbclid|msclkid|twclid|[gw]braid|srsltid|mc_[ce]id|_g[al])(?:=|$)", re.I
 )
-_INDEX_FILE = re.compile(r"/(?:index|default)\.(?:s?html?|xhtml|php|aspx?|jsp|cfm)$", re.I)
+_PAGE_SUFFIX = re.compile(r"\.(?:s?html?|xhtml|php\d?|aspx?|jsp|cfm)$", re.I)
+_INDEX_FILE = re.compile(rf"/(?:index|default){_PAGE_SUFFIX.pattern}", re.I)
 
 
 def resolve(
@@ -265,6 +266,11 @@ def without_index_file(url: str) -> str:
     """`dir/index.html` as `dir/`; any other address as it is."""
     path, mark, query = url.partition("?")
     return _INDEX_FILE.sub("/", path) + mark + query
+
+
+def without_page_suffix(path: str) -> str:
+    """Without `.html`, `.php` or the like."""
+    return _PAGE_SUFFIX.sub("", path)
 
 
 def twin_key(url: str) -> str:

@@ -18,7 +18,7 @@ from sitegrove.analysis.turns import find_turns
 from sitegrove.results.arrays import Ints
 from sitegrove_loaders.capture.facts import Capture
 from sitegrove_loaders.records import Head, Mark, Region
-from sitegrove_loaders.urls import without_index_file
+from sitegrove_loaders.urls import without_index_file, without_page_suffix
 from sitegrove_loaders.words.listings import SORTING
 from sitegrove_loaders.words.pagers import PAGE, Turn
 
@@ -27,7 +27,6 @@ _MAX_WORDS_PER_ITEM = 150
 _MOST_ORDERS = 12  # more pages of one name have their template's name
 _ROWS_AT_ONCE = 50_000
 
-_EXTENSION = re.compile(r"\.(?:s?html?|php|aspx?|jsp)$", re.I)
 # Mirrors spell a query into the file name, so any punctuation may lead the parameter.
 _PAGE_NUMBER = re.compile(
     r"[?&/@_,;-](?:page|paged|pg|pn|page_?(?:no|num|number|index)|pagina|seite)[=/_-]?(\d+)(?=$|[&/])"
@@ -139,7 +138,7 @@ def _has_page_number(title: str) -> bool:
 
 def _plain(url: str) -> str:
     path, mark, query = without_index_file(url).partition("?")
-    return _EXTENSION.sub("", path).rstrip("/") + mark + query
+    return without_page_suffix(path).rstrip("/") + mark + query
 
 
 def _stem(address: str, *parts: re.Pattern[str]) -> str:

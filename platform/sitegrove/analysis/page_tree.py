@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-import re
-
 import numpy as np
 
 from sitegrove.results.structure import Directory, PageTree
 from sitegrove_loaders.capture.facts import Capture
-from sitegrove_loaders.urls import folder_of, without_index_file
-
-_PAGE_SUFFIX = re.compile(r"\.(?:s?html?|xhtml|php|aspx?|jsp|cfm)$", re.I)
+from sitegrove_loaders.urls import folder_of, without_index_file, without_page_suffix
 
 
 def build_page_tree(capture: Capture) -> PageTree:
@@ -32,7 +28,7 @@ def build_page_tree(capture: Capture) -> PageTree:
     for page, url in enumerate(urls):
         page_of.setdefault(without_index_file(url), page)
     for page, url in enumerate(urls):
-        page_of.setdefault(f"{_PAGE_SUFFIX.sub('', url)}/", page)
+        page_of.setdefault(f"{without_page_suffix(url)}/", page)
 
     directories: list[Directory] = []
     nearest: list[int] = []  # the page of each directory, or of the nearest one above

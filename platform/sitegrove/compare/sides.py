@@ -15,9 +15,8 @@ from sitegrove.analysis.sections import short_titles
 from sitegrove.results import Snapshot
 from sitegrove_loaders.capture.facts import Capture, PageFacts, Resource, Rows
 from sitegrove_loaders.language.codes import LANGUAGE_CODES
-from sitegrove_loaders.urls import origin_of, twin_key
+from sitegrove_loaders.urls import origin_of, twin_key, without_page_suffix
 
-_SUFFIX = re.compile(r"\.(?:s?html?|xhtml|php\d?|aspx?|jsp|cfm)$", re.I)
 # A language as a first folder or a subdomain, or as a parameter.
 _LANGUAGE_MARK = re.compile(
     r"^/?([a-z]{2})(?:[-_][a-z]{2,4})?(?:[/.?]|$)|[?&](?:lang|language|locale|hl)=([a-z]{2})\b",
@@ -140,7 +139,7 @@ def stem(path: str) -> str:
     >>> stem("/Docs/First_Steps.aspx")
     '/docs/first-steps'
     """
-    return _SUFFIX.sub("", path).lower().replace("_", "-")
+    return without_page_suffix(path).lower().replace("_", "-")
 
 
 def renaming(old_path: str, new_path: str) -> tuple[str, str]:
