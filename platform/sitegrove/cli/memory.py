@@ -12,5 +12,5 @@ def tune_memory() -> None:
     gc.set_threshold(200_000, 50, 100)
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         # glibc would keep freed arrays of up to 32 MiB, a quarter of a large site's peak.
-        mallopt(_M_MMAP_THRESHOLD, 4 << 20)
+        mallopt(_M_MMAP_THRESHOLD, 2 << 20)
         mallopt(_M_TRIM_THRESHOLD, 16 << 20)

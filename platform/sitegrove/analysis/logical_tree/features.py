@@ -53,7 +53,10 @@ def _ratio(one: Array, other: Array) -> Array:
 
 
 def _compact(columns: Columns) -> Columns:
-    return {name: values.astype(np.float32) for name, values in columns.items()}
+    return {
+        name: values if values.dtype == np.bool_ else values.astype(np.float32)
+        for name, values in columns.items()
+    }
 
 
 class Site:
