@@ -90,7 +90,7 @@ def file_name(url: str) -> str:
 
 def curve(site: Site, order: Order) -> list[float]:
     """After each page, the share of the topics that a whole crawl knows."""
-    walk = Walk(Scope(BASE), CrawlOptions(order=order), lambda _: None)
+    walk = Walk(Scope(BASE), CrawlOptions(order=order), lambda _: None, logged_in=False)
     walk.add_seed(f"{BASE}index.html")
     known: set[str] = set()
     counts = []
