@@ -79,7 +79,8 @@ def filled_out(nodes: np.ndarray) -> Tree:
         here = order[(len(order) - 1) // 2]
         order += [here, here] if node["is_leaf"] else [node["left"], node["right"]]
     inner, leaves = nodes[order[: 2**DEPTH - 1]], nodes[order[2**DEPTH - 1 :]]
-    limits, values = inner["num_threshold"].round(5), leaves["value"].round(4)
+    # Rounded up, since many rows may have the very value of a limit.
+    limits, values = np.ceil(inner["num_threshold"] * 1e6) / 1e6, leaves["value"].round(4)
     return Tree(inner["feature_idx"].tolist(), limits.tolist(), values.tolist())
 
 

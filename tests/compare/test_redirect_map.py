@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
@@ -115,6 +116,22 @@ def test_a_page_keeps_its_language_though_another_has_its_very_text():
         planted(site(moves, longer, titles, paths)),
     )
     assert {source: target for source, (target, _) in redirects(old, new).items()} == moves
+
+
+@pytest.mark.parametrize(("declared", "target"), [(False, "/1"), (True, "/howto/")])
+def test_only_a_language_that_the_site_states_keeps_a_page_from_its_successor(declared, target):
+    def spoken(snapshot, english):
+        pages = []
+        for page in snapshot.capture.pages:
+            code = "en" if short(page.url) in english else "id"
+            head = replace(page.head, language=code if declared else "en")
+            pages.append(replace(page, language=code, head=head))
+        return replace(snapshot, capture=replace(snapshot.capture, pages=tuple(pages)))
+
+    longer = {"/howto/a": prose("/howto/a") + " Free delivery."}
+    old = spoken(planted(site()), ["/news/x", "/news/y"])
+    new = spoken(planted(site({"/howto/a": "/1"}, longer)), ["/news/x", "/news/y", "/1"])
+    assert redirects(old, new)["/howto/a"][0] == target
 
 
 def test_a_page_that_was_split_is_doubtful_and_names_its_other_half():

@@ -14,7 +14,7 @@ from sitegrove.analysis.editions import spoken_by
 from sitegrove.analysis.sections import short_titles
 from sitegrove.results import Snapshot
 from sitegrove_loaders.capture.facts import Capture, PageFacts, Resource, Rows
-from sitegrove_loaders.language.codes import LANGUAGE_CODES
+from sitegrove_loaders.language.codes import LANGUAGE_CODES, language_code
 from sitegrove_loaders.urls import origin_of, twin_key, without_page_suffix
 
 # A language as a first folder or a subdomain, or as a parameter.
@@ -102,7 +102,19 @@ class Side:
 
     @cached_property
     def languages(self) -> list[str]:
-        """The language that each page is offered in, which its folder tells before its text.
+        """The language of each page, which its address tells before its text."""
+        return [mark or page.language for mark, page in zip(self._marks, self.pages, strict=True)]
+
+    @cached_property
+    def offered_in(self) -> list[str]:
+        """The language that the site itself gives each page. A short or mixed text may flip."""
+        if any(self._marks):
+            return self.languages
+        return [language_code(page.head.language) for page in self.pages]
+
+    @cached_property
+    def _marks(self) -> list[str]:
+        """The language in each address, or "".
 
         `/it/` may be a department, so half its pages must be in Italian or have a twin elsewhere.
         """
@@ -116,8 +128,8 @@ class Side:
             if mark in LANGUAGE_CODES and (mark in spoken_by(page) or (path and twins[path] > 1))
         )
         return [
-            mark if 2 * borne_out[mark] >= counts[mark] >= _LEAST_MARKED_PAGES else page.language
-            for mark, page in zip(marks, self.pages, strict=True)
+            mark if 2 * borne_out[mark] >= counts[mark] >= _LEAST_MARKED_PAGES else ""
+            for mark in marks
         ]
 
 

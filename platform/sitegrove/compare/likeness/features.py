@@ -84,7 +84,8 @@ def find_candidates(
     features = _likeness(channels | by_links, cosines, rows, others, twins[olds])
     features |= _place(old, new, olds, news, successors, known) | _names(old, new, olds, news)
     asked = np.isin(olds, lost)
-    columns = {name: values[asked].astype(np.float32) for name, values in features.items()}
+    # Rounded, or the trees would learn from rounding errors, which differ between machines.
+    columns = {name: values[asked].astype(np.float32).round(4) for name, values in features.items()}
     return Candidates(olds[asked], news[asked], columns)
 
 
@@ -117,7 +118,7 @@ class _Search:
         # Where both sites have several languages, a page keeps its own.
         offered = _offered_languages(old) & _offered_languages(new)
         before, after = (
-            np.array([side.languages[p] if side.languages[p] in offered else "" for p in pages])
+            np.array([side.offered_in[p] if side.offered_in[p] in offered else "" for p in pages])
             for side, pages in ((old, lost), (new, targets))
         )
         self._groups = [
@@ -148,7 +149,7 @@ class _Search:
 
 def _offered_languages(side: Side) -> set[str]:
     least = max(2, _LANGUAGE_SHARE * len(side.pages))
-    return {language for language, pages in Counter(side.languages).items() if pages >= least}
+    return {language for language, pages in Counter(side.offered_in).items() if pages >= least}
 
 
 def _first_guess(cosines: Mapping[str, Floats]) -> Floats:
