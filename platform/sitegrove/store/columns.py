@@ -120,3 +120,8 @@ class Table:
         arrows = [line for line in self.relationships if isinstance(line, Arrow)]
         lines = [*self.properties, *self.relationships, *(f for a in arrows for f in a.properties)]
         return [line.path for line in lines if not isinstance(line, Derived) and line.path]
+
+    def without_derived(self) -> Table:
+        """All that it takes to make the values again."""
+        fields = [line for line in self.properties if isinstance(line, Field)]
+        return Table(self.block, fields, [line for line in self.relationships if line.path])

@@ -57,7 +57,7 @@ def _migrate(database: Database, entry: Entry) -> None:
         memory = memory_of(None, analysis.corrections)
         with suppress(StoreError):  # the site's next analysis says what is wrong with the file
             memory, is_taken = former_memory(place.site, analysis.corrections), True
-    old = Stored(database, entry).sheets
+    old = Stored(database, entry, compared=[*model.FACTS, *model.RESULTS]).sheets
     snapshot = Snapshot(place.site, place.snapshot, capture, analysis)
     new = fact_sheets(place, capture) | result_sheets(place, snapshot, {})
     start, end = block_range(place.serial, Block.CAPTURE_PACK)[0], place.first(Block.PRIVATE_FACTS)

@@ -27,7 +27,7 @@ from sitegrove.store.labels import LABELS, known_labels
 from sitegrove.store.owner import Owner
 from sitegrove.store.reading import LateTexts, Stored
 from sitegrove.store.recipe import Memory, memory_steps
-from sitegrove.store.sheets import STAGES, Sheet, Sheets, chunk_sheet, result_sheets
+from sitegrove.store.sheets import RESULTS, STAGES, Sheet, Sheets, chunk_sheet, result_sheets
 from sitegrove.store.steps import change
 from sitegrove_loaders.capture.omission import without_pages
 
@@ -40,7 +40,8 @@ class Revision:
     """A snapshot's facts and kept stages, from which to analyse it again."""
 
     def __init__(self, database: Database, entry: Entry) -> None:
-        self._database, self._stored = database, Stored(database, entry, stages=True)
+        self._database = database
+        self._stored = Stored(database, entry, compared=[*RESULTS.tables, STAGES])
         self.capture = self._stored.capture(LateTexts(self._stored))
         self.stages = self._stored.stages()
 

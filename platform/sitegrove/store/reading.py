@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import count
+from sys import intern
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ from sitegrove.store.keys import Block, block_range
 from sitegrove.store.link_reading import count_links, with_stored_links
 from sitegrove.store.packing import DAMAGE
 from sitegrove.store.sheets import (
+    BARE,
     FACTS,
     IDENTITY,
     RESULTS,
@@ -45,16 +47,21 @@ _UNREADABLE = (*DAMAGE, KeyError, OverflowError, zlib.error)
 
 
 class Stored:
-    """The nodes of one snapshot, as they were when this was made."""
+    """The nodes of one snapshot, as they were when this was made.
 
-    def __init__(self, database: Database, entry: Entry, stages: bool = False) -> None:
+    The `compared` tables are read whole. Of the others, the sheets lack what is derived.
+    """
+
+    def __init__(self, database: Database, entry: Entry, compared: Sequence[Table] = ()) -> None:
         self.entry = entry
         self.place = Place(entry.info.site, entry.info.id, entry.serial)
         self._database = database
-        tables = [*FACTS.tables, *RESULTS.tables, FACTS.private, RESULTS.private]
+        tables = {table: table.without_derived() for table in (*FACTS.tables, *RESULTS.tables)}
+        tables |= {table: table for table in (FACTS.private, RESULTS.private, *compared)}
         with ThreadPoolExecutor(_READERS, "sitegrove-read") as readers:
             self._link_counts = readers.submit(count_links, database, self.place, entry.all_pages)
-            self.sheets = self._read([*tables, *[STAGES] * stages], readers)
+            sheets = self._read(list(tables.values()), readers)
+        self.sheets = {table: sheets[read] for table, read in tables.items()}
 
     def capture(self, texts: Sequence[str], every_link: bool = False) -> Capture:
         """With all its pages, also those that corrections leave out."""
@@ -135,7 +142,7 @@ class Stored:
         self, tables: list[Table], start: int, end: int
     ) -> Iterator[tuple[Table, Sheet]]:
         types = sorted({line.type for table in tables for line in table.relationships})
-        limit = _CHUNKS if tables[0].properties[0].name == "body" else _NODES
+        limit = _CHUNKS if "body" in _empty(tables[0]).columns else _NODES
         while start < end:
             [row] = self._database.read(
                 "read/nodes", start=start, end=end, limit=limit, types=types
@@ -192,18 +199,37 @@ def _empty(table: Table) -> Sheet:
 
 
 def _sheet(table: Table, place: Place, nodes: list[Row], relationships: list[Values]) -> Sheet:
-    sheet = _empty(table)
+    sheet, shared = _empty(table), _Shared()
     sheet.keys = [node["key"] for node in nodes]
     for name in sheet.columns:
-        values = [node.get(name) for node in nodes]
-        sheet.columns[name] = list(map(_vector, values)) if name in sheet.vectors else values
+        compact = _vector if name in sheet.vectors else shared.value
+        sheet.columns[name] = [compact(node.get(name)) for node in nodes]
     # One that ends anywhere else is an analyst's own.
     ends = {line.type: range(*block_range(place.serial, line.to)) for line in table.relationships}
     for source, leaving in zip(sheet.keys, relationships, strict=False):
         for type_, target, found in leaving:
             if type_ in ends and type(target) is int and target in ends[type_]:
-                sheet.relationships[type_].append((source, target, found))
+                sheet.relationships[type_].append((source, target, shared.row(found)))
     return sheet
+
+
+class _Shared:
+    """Holds equal texts, and lists of them, once. The driver makes an object of each."""
+
+    def __init__(self) -> None:
+        self._known: dict[object, Any] = {}
+
+    def value(self, value: Any) -> Any:
+        if type(value) is str:
+            return self._known.setdefault(value, value)
+        if type(value) is list and (not value or type(value[0]) is str):
+            if (key := tuple(value)) not in self._known:
+                self._known[key] = list(map(self.value, value))
+            return self._known[key]
+        return value
+
+    def row(self, row: Row) -> Row:
+        return {intern(name): self.value(value) for name, value in row.items()} if row else BARE
 
 
 def _vector(value: Any) -> Any:

@@ -27,7 +27,7 @@ from sitegrove_loaders.capture.facts import Capture
 
 IDENTITY = "_identity"
 _SCALARS = frozenset({str, int, float, bool, type(None)})
-_BARE: Row = {}  # shared by all relationships without properties, which are most
+BARE: Row = {}  # shared by all relationships without properties, which are most
 _ORDER = "order"  # among the private values: each block's key numbers, in the order of its records
 
 
@@ -153,7 +153,7 @@ class _Writer:
             for line in table.relationships:
                 sources, targets = sheet.keys, self._keys[line.to]
                 pairs = self._pairs(line, len(sources))
-                rows = [(sources[a], targets[b], found or _BARE) for a, b, found in pairs]
+                rows = [(sources[a], targets[b], found or BARE) for a, b, found in pairs]
                 sheet.relationships[line.type] = rows
         private = {p: value for p, value in self._values.items() if p not in self._part.public}
         private[_ORDER] = {
