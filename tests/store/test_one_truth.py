@@ -9,6 +9,7 @@ import pytest
 import sitegrove
 from sitegrove.analysis import run
 from sitegrove.output.outline import subsite_rows, tree_rows
+from sitegrove.output.summary import summarize
 from sitegrove.store import StoreError, database, reading
 from sitegrove.store.patch import OvertakenError
 from sketch import BASE
@@ -174,7 +175,9 @@ def test_omitted_pages_keep_their_facts_and_come_back(store, portal, correct, si
     links = "MATCH (:Page|OmittedPage {site: $site})-[l:LINKS_TO|NAV_TO]->() RETURN count(l)"
     before, linked = store.read(portal), store.table(links, {"site": portal})
     with pytest.warns(sitegrove.SitegroveWarning, match="line 2: the site needs its home page"):
-        assert correct("omit /l*", "omit /")["pages"] == len(before.capture.pages) - 3
+        summary = correct("omit /l*", "omit /")
+    assert (summary["pages"], summary["omitted"]) == (len(before.capture.pages) - 3, 3)
+    assert summary["skipped"] == summarize(before)["skipped"]
     left = "MATCH (p:OmittedPage {site: $site}) RETURN p.role, p:Page, COUNT { (p)-[:CHILD_OF]-() }"
     assert store.table(left, {"site": portal})[1] == [[None, False, 0]] * 3
     assert store.table(links, {"site": portal}) == linked

@@ -27,6 +27,7 @@ def print_summary(summary: Summary) -> None:
         *([f"{len(failures):,} failed"] if failures else []),
     ]
     counts += [f"{n:,} {_SKIPPED[state]}" for state, n in summary["skipped"].items() if n]
+    counts += [f"{summary['omitted']:,} left out by corrections"] * bool(summary["omitted"])
     state = f"PARTIAL, {summary['partial']}" if summary["partial"] else "complete"
     _lines("Site", f"{summary['site']}  {summary['root']}")
     _lines(_SOURCES.get(summary["source"], "Import"), f"{', '.join(counts)}: {state}")

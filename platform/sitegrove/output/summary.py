@@ -7,6 +7,7 @@ from typing import TypedDict
 
 from sitegrove.output.outline import SubSiteRow, TreeRow, subsite_rows, tree_rows
 from sitegrove.results import Snapshot
+from sitegrove_loaders.capture import omission
 from sitegrove_loaders.records import State
 
 # A parent with less confidence than this is worth a look.
@@ -31,6 +32,7 @@ class Summary(TypedDict):
     links: int  # between pages
     content_links: int
     skipped: dict[str, int]  # addresses that are blocked, not fetched or not HTML, by state
+    omitted: int  # the pages that corrections leave out
     failures: list[Failure]
     tree: list[TreeRow]  # the top two levels of sections
     doubtful: int
@@ -47,7 +49,7 @@ class Summary(TypedDict):
 def summarize(snapshot: Snapshot, browser_url: str | None = None) -> Summary:
     capture, analysis = snapshot.capture, snapshot.analysis
     origin, verdict, subsites = capture.origin, analysis.subjects.verdict, subsite_rows(snapshot)
-    states = Counter(resource.state for resource in capture.resources)
+    states = Counter(r.state for r in capture.resources if r.reason != omission.REASON)
     doubtful = (analysis.tree.confidence < DOUBTFUL_BELOW) & (analysis.tree.parent >= 0)
     return Summary(
         site=snapshot.site,
@@ -61,6 +63,7 @@ def summarize(snapshot: Snapshot, browser_url: str | None = None) -> Summary:
         links=len(capture.page_links),
         content_links=int((~capture.page_links["template"]).sum()),
         skipped={s.value: states[s] for s in (State.BLOCKED, State.NOT_FETCHED, State.NOT_HTML)},
+        omitted=len(analysis.omitted),
         failures=[
             Failure(url=resource.url, status=resource.status, reason=resource.reason)
             for resource in capture.resources
