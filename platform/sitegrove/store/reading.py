@@ -64,11 +64,11 @@ class Stored:
         self.sheets = {table: sheets[read] for table, read in tables.items()}
 
     def capture(self, texts: Sequence[str], every_link: bool = False) -> Capture:
-        """With all its pages, also those that corrections leave out."""
+        """With all its pages, also those that corrections leave out. It uses up their sheets."""
         with self._blaming("Undo the edit, or analyse the site again."):
-            private = FACTS.unpack(self.sheets[FACTS.private]) | {"capture.texts": texts}
-            pages = range(self.entry.all_pages)
-            capture = build(FACTS, self.place, self.sheets, private, pages, {})
+            private = FACTS.unpack(self.sheets.pop(FACTS.private)) | {"capture.texts": texts}
+            sheets = {table: self.sheets.pop(table) for table in FACTS.tables}
+            capture = build(FACTS, self.place, sheets, private, range(self.entry.all_pages), {})
             if len(capture.resources) != len(private["capture.resources.redirects_to"]):
                 raise ValueError("a resource node is missing")
             counts = None if every_link else self._link_counts.result()
