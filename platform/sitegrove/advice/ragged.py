@@ -14,7 +14,7 @@ class Ragged:
     """Finds the entries of some rows, in arrays that are sorted by row."""
 
     def __init__(self, sorted_rows: Numbers, size: int) -> None:
-        self._starts = np.searchsorted(sorted_rows, np.arange(size + 1))
+        self._starts = np.searchsorted(sorted_rows, np.arange(size + 1, dtype=sorted_rows.dtype))
 
     def row(self, number: int) -> slice:
         return slice(self._starts[number], self._starts[number + 1])

@@ -60,12 +60,18 @@ class Wording:
             found, weights = self.vector(page)
             self.key_terms[page, : len(found)] = found[:KEY_TERMS]
             self.key_weights[page, : len(found)] = weights[:KEY_TERMS]
-        pages, places = np.nonzero(self.key_weights * self.wanted[:, None])
-        found, weights = self.key_terms[pages, places], self.key_weights[pages, places]
-        order = np.lexsort((-weights, found))
-        self._index = Ragged(found[order], terms)
-        self._index_pages, self._index_weights = pages[order].astype(np.int32), weights[order]
+        found, self._index_pages, self._index_weights = self._heaviest_pages(terms)
+        self._index = Ragged(found, terms)
         self._spread = np.zeros(terms, np.float32)
+
+    def _heaviest_pages(self, terms: int) -> tuple[Ints, Numbers, Floats]:
+        """Each term in order, the wanted pages where it weighs most, and its weight there."""
+        cells = (self.key_weights > 0) & self.wanted[:, None]
+        found, weights = self.key_terms[cells], self.key_weights[cells]
+        order = np.lexsort((-weights, found))
+        order = order[Ragged(found[order], terms).pick(np.arange(terms), _PAGES_PER_TERM)[0]]
+        pages = np.searchsorted(cells.sum(axis=1).cumsum(), order, side="right")
+        return found[order], pages, weights[order]
 
     def text(self, page: int) -> Words:
         forms, gaps = self._texts[page]

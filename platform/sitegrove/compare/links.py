@@ -87,7 +87,7 @@ def _judged_links(match: Match) -> Rows:
     if match.is_upgrade:
         unseen += [*match.copies, *(p.old for p in match.pairing.pairs if match.has_same_html(p))]
     links = match.old.capture.page_links
-    return links[~np.isin(links["source"], unseen)]
+    return links[~np.isin(links["source"], unseen)] if unseen else links
 
 
 def _links_in(side: Side, links: Rows) -> list[int]:

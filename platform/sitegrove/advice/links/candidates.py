@@ -77,10 +77,10 @@ class Proposer:
     """Reads a site once, and then proposes for any page in about constant time for each word."""
 
     def __init__(self, capture: Capture, analysis: Analysis, wording: Wording) -> None:
-        size, links = len(capture.pages), capture.page_links
         self._wording = wording
         self._phrases = Phrases(capture, wording)
         self._anchors = Anchors(wording, self._phrases)
+        size, links = len(capture.pages), capture.page_links
         self._parent = analysis.tree.parent
         self._language = np.array([page.language for page in capture.pages])
         self._links, self._links_from = links["target"], Ragged(links["source"], size)

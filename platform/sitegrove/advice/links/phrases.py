@@ -77,7 +77,8 @@ class Phrases:
         self.linked_on = np.bincount(self._own, minlength=self.size)
         inner = links["target"] < size
         inner &= (links["target"] != links["source"]) | (links["marks"] & Mark.FRAGMENT > 0)
-        self.meanings = _meanings(said[inner], links[inner], np.array(names, np.int64))
+        ends = links["source"][inner], links["target"][inner]
+        self.meanings = _meanings(said[inner], *ends, np.array(names, np.int64))
         self.meanings_of = Ragged(self.meanings["phrase"], self.size)
         self.naming = self._naming(said, links, size)
         self.senses = np.bincount(self.meanings["phrase"], minlength=self.size)
@@ -145,14 +146,14 @@ def _names(title: str, heading: str, url: str) -> list[str]:
     return sorted({*wholes, *parts, *([] if "?" in file else [_SUFFIX.sub("", file)])})
 
 
-def _meanings(said: Numbers, links: np.ndarray, names: Numbers) -> np.ndarray:
-    pairs, pair = np.unique(np.append(pack(said, links["target"]), names), return_inverse=True)
-    linked, own = pair[: len(links)], links["source"] == links["target"]
-    uses = distinct(pack(linked[~own], links["source"][~own])) >> 32
+def _meanings(said: Numbers, sources: Numbers, targets: Numbers, names: Numbers) -> np.ndarray:
+    pairs, pair = np.unique(np.append(pack(said, targets), names), return_inverse=True)
+    linked, own = pair[: len(said)], sources == targets
+    uses = distinct(pack(linked[~own], sources[~own])) >> 32
     meanings = np.zeros(len(pairs), MEANING)
     meanings["phrase"], meanings["page"] = pairs >> 32, pairs.astype(np.int32)
     meanings["sources"] = np.bincount(uses, minlength=len(pairs))
-    meanings["titled"][pair[len(links) :]] = True
+    meanings["titled"][pair[len(said) :]] = True
     meanings["heading"][linked[own]] = True
     meanings = meanings[meanings["phrase"] > 0]
     return meanings[np.lexsort((-meanings["sources"], ~meanings["titled"], meanings["phrase"]))]
