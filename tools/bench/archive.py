@@ -86,5 +86,7 @@ if __name__ == "__main__":
         archive = Path(work, "sites.warc.gz")
         pages = pack(parser.parse_args().folders, archive)
         print(f"{pages:,} pages; text and links alone: {pages / extract(archive):.0f} pages/s")
+        for _ in range(2):  # a new Neo4j spends more on compiling its code than on the load
+            batch(archive, pages, 2)
         for workers in (2, 1):
             print(batch(archive, pages, workers), flush=True)
